@@ -1,0 +1,10 @@
+// Package schema holds the bundled schemas and the JSON Schema of the format.
+package schema
+
+import "embed"
+
+// Files holds facet.schema.json, the binding.schema.json that it refers to, and
+// one folder per bundled provider.
+//
+//go:embed *
+var Files embed.FS
