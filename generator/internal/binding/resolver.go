@@ -2,8 +2,8 @@
 package binding
 
 import (
-	"github.com/facetgen/facet/generator/internal/diag"
 	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/internal/diag"
 )
 
 // Resolver resolves the bindings of one schema. It is safe for concurrent use.

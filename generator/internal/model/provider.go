@@ -2,7 +2,7 @@
 // reference and every name is resolved. Targets read it and never change it.
 package model
 
-import "github.com/facetgen/facet/generator/internal/diag"
+import "github.com/facetgen/facet/internal/diag"
 
 // Provider is provider.yaml, with its defaults filled in. It does not list the
 // resources: a resource's output must not depend on its neighbours.

@@ -1,8 +1,8 @@
 package model
 
 import (
-	"github.com/facetgen/facet/generator/internal/diag"
-	"github.com/facetgen/facet/generator/internal/source"
+	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/source"
 	"github.com/facetgen/facet/runtime/resource"
 )
 

@@ -5,8 +5,8 @@ package target
 import (
 	"io/fs"
 
-	"github.com/facetgen/facet/generator/internal/diag"
 	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/internal/diag"
 )
 
 // Env is all that a target's output may depend on, beside one resource.

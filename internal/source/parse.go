@@ -11,7 +11,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/facetgen/facet/generator/internal/diag"
+	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/runtime/resource"
 )
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/facetgen/facet/generator/internal/diag"
+	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/runtime/resource"
 )
 

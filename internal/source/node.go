@@ -5,7 +5,7 @@ package source
 import (
 	"iter"
 
-	"github.com/facetgen/facet/generator/internal/diag"
+	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/runtime/resource"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/facetgen/facet/generator/internal/diag"
+	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
