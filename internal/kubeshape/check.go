@@ -1,0 +1,85 @@
+package kubeshape
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// Envelope is the part of a spec that steers the controller.
+type Envelope struct {
+	Secret           string // providerRef.name
+	ID               string
+	AllowReplace     bool // updatePolicy is Destroy
+	KeepOnDelete     bool // terminationPolicy is DoNotTerminate
+	Paused           bool
+	HasRemoteBackend bool
+	IgnoreChanges    []resource.Path // canonical
+}
+
+var envelope = describe(Spec)
+
+func describe(fields []Field) *resource.Object {
+	object := &resource.Object{}
+	for _, field := range fields {
+		t := resource.Type{Kind: field.Kind, Enum: field.Enum}
+		switch {
+		case field.Kind == resource.TypeObject:
+			t.Object = describe(field.Fields)
+		case field.Kind == resource.TypeList:
+			t.Items = &resource.Type{Kind: resource.TypeString}
+		case field.Kind == resource.TypeString && field.Required:
+			t.Limits.MinSize = new(1)
+		}
+		object.Fields = append(object.Fields, &resource.Field{Name: field.Name, Type: t, Required: field.Required})
+	}
+	return object
+}
+
+// Check reads the spec of a manifest. It returns the envelope, the kind's own
+// fields as a canonical tree, and all that is wrong, with paths that start
+// below spec. The first two hold what could be read even when something is wrong.
+func Check(fields *resource.Object, spec resource.Value) (Envelope, resource.Value, []resource.Violation) {
+	if spec.Kind() != resource.KindMap {
+		return Envelope{}, resource.Value{}, fields.Validate(spec)
+	}
+	common, own := map[string]resource.Value{}, map[string]resource.Value{}
+	for name, value := range spec.Entries() {
+		if Reserved(name) {
+			common[name] = value
+		} else {
+			own[name] = value
+		}
+	}
+	violations := envelope.Validate(resource.Map(common))
+	read := Envelope{
+		Secret:           spec.Get(ProviderRef, "name").AsString(),
+		ID:               spec.Get(ID).AsString(),
+		AllowReplace:     spec.Get(UpdatePolicy).AsString() == Destroy,
+		KeepOnDelete:     spec.Get(TerminationPolicy).AsString() == DoNotTerminate,
+		Paused:           spec.Get(Paused).AsBool(),
+		HasRemoteBackend: spec.Get(RemoteBackend).IsSet(),
+	}
+	for i, text := range spec.Get(IgnoreChanges).Items() {
+		if path, err := fields.ImportPath(resource.Kubeform, text.AsString()); err == nil {
+			read.IgnoreChanges = append(read.IgnoreChanges, path)
+		} else if text.Kind() == resource.KindString {
+			violations = append(violations, resource.Violation{
+				Path: resource.PathOf(IgnoreChanges).Index(i), Rule: "unknown-path", Message: err.Error(),
+			})
+		}
+	}
+	canonical, broken := fields.Check(resource.Kubeform, resource.Map(own))
+	return read, canonical, append(violations, broken...)
+}
+
+// PathPattern returns the pattern for the items of ignoreChanges. It checks the
+// first step of a path, which is as far as a pattern can go in a recursive type.
+func PathPattern(fields *resource.Object) string {
+	names := make([]string, len(fields.Fields))
+	for i, field := range fields.Fields {
+		names[i] = regexp.QuoteMeta(field.NameIn(resource.Kubeform))
+	}
+	return `^(\[")?(` + strings.Join(names, "|") + `)($|[.\["])`
+}

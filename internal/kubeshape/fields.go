@@ -1,0 +1,125 @@
+// Package kubeshape describes what every kubeform kind has beside its own
+// fields: the envelope of spec, and status. The generator, the manifest reader
+// and the controller all read it here.
+package kubeshape
+
+import "github.com/facetgen/facet/runtime/resource"
+
+// Field is a member of the envelope or of status. Unlike a schema's nested
+// objects, its objects are not wrapped in a list.
+type Field struct {
+	Name string
+	// Description is plain text in which backticks mark code.
+	Description string
+	// Kind is never a set or a map. A list holds objects when there are Fields,
+	// and strings otherwise.
+	Kind     resource.TypeKind
+	Required bool // a required string must not be empty either
+	Enum     []string
+	Fields   []Field
+}
+
+// The names of the envelope's fields.
+const (
+	ProviderRef       = "providerRef"
+	ID                = "id"
+	UpdatePolicy      = "updatePolicy"
+	TerminationPolicy = "terminationPolicy"
+	IgnoreChanges     = "ignoreChanges"
+	Paused            = "paused"
+	RemoteBackend     = "remoteBackend"
+)
+
+// The policies that are not the default.
+const (
+	Destroy        = "Destroy"
+	DoNotTerminate = "DoNotTerminate"
+)
+
+// Spec lists the envelope, which comes before a kind's own fields.
+var Spec = []Field{
+	{
+		Name: ProviderRef, Kind: resource.TypeObject, Required: true,
+		Description: "The Secret that says how to reach the cloud. It must be in this object's namespace.",
+		Fields:      []Field{{Name: "name", Required: true, Description: "The Secret's name."}},
+	},
+	{
+		Name:        ID,
+		Description: "The id of an existing resource to adopt. Leave it out to create one.",
+	},
+	{
+		Name: UpdatePolicy, Enum: []string{Destroy, "DoNotDestroy"},
+		Description: "`Destroy` allows changes that delete the resource and create another. With `DoNotDestroy`, the default, they are refused.",
+	},
+	{
+		Name: TerminationPolicy, Enum: []string{"Delete", DoNotTerminate},
+		Description: "What deleting this object does to the resource: `Delete`, the default, deletes it, and `DoNotTerminate` leaves it running.",
+	},
+	{
+		Name: IgnoreChanges, Kind: resource.TypeList,
+		Description: "Paths of fields, such as `tags.team`, that are sent at creation and then left to whoever else changes them.",
+	},
+	{
+		Name: Paused, Kind: resource.TypeBoolean,
+		Description: "While `true`, the controller makes no call to the cloud for this object, not even to delete it.",
+	},
+	{
+		Name: RemoteBackend, Kind: resource.TypeJSON,
+		Description: "Ignored. Older manifests name a place for Terraform's state here, and there is no such state to keep.",
+	},
+}
+
+// Output lists what status.output holds before the kind's fields and outputs.
+var Output = []Field{
+	{Name: ID, Description: "The resource's id, in the form that `spec.id` takes."},
+	{
+		Name: ProviderRef, Kind: resource.TypeObject,
+		Description: "The Secret through which the resource was last read.",
+		Fields:      []Field{{Name: "name", Description: "The Secret's name."}},
+	},
+}
+
+// OutputDescription describes status.output.
+const OutputDescription = "The resource as it was last read from the cloud, in the shape of `spec`, with its id and outputs. Sensitive values are left out."
+
+// Status lists the fields of status, except output.
+var Status = []Field{
+	{
+		Name: "observedGeneration", Kind: resource.TypeInteger,
+		Description: "The `metadata.generation` that this status describes.",
+	},
+	{
+		Name:        "phase",
+		Description: "One of `Initializing`, `Applying`, `Running`, `Failed` and `Deleting`.",
+	},
+	{
+		Name: "conditions", Kind: resource.TypeList,
+		Description: "`Ready` says whether the resource matches the spec and has settled, and why not. `Reconciling` is present while work goes on, and `Stalled` while it cannot.",
+		Fields: []Field{
+			{Name: "type", Required: true, Description: "`Ready`, `Reconciling` or `Stalled`."},
+			{Name: "status", Required: true, Description: "`True`, `False` or `Unknown`."},
+			{Name: "reason", Description: "The cause, in one word."},
+			{Name: "message", Description: "The cause, and the fix where one is known."},
+			{Name: "observedGeneration", Kind: resource.TypeInteger, Description: "The `metadata.generation` that the condition describes."},
+			{Name: "lastTransitionTime", Kind: resource.TypeTimestamp, Description: "When `status` last changed."},
+		},
+	},
+	{
+		Name: "state", Kind: resource.TypeObject,
+		Description: "A summary in the shape that kubeform gave Terraform's state.",
+		Fields: []Field{
+			{Name: "version", Kind: resource.TypeInteger, Description: "The version of the state's format."},
+			{Name: "terraform_version", Description: "Empty, unless an older controller wrote it."},
+			{Name: "serial", Kind: resource.TypeInteger, Description: "Grows each time the controller changes the resource."},
+			{Name: "lineage", Description: "Stays the same for the life of the object."},
+		},
+	},
+	{
+		Name: "checkpoint", Kind: resource.TypeJSON,
+		Description: "What the controller needs to carry on after a restart. Only it should read or write this.",
+	},
+}
+
+// Reserved reports whether the envelope takes a name, so that no top-level
+// field or output can have it in a manifest.
+func Reserved(name string) bool { return envelope.Field(name) != nil }
