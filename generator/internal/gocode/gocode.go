@@ -1,0 +1,94 @@
+// Package gocode holds what the targets that emit Go share, on top of jennifer.
+package gocode
+
+import (
+	"bytes"
+	"fmt"
+	"go/format"
+	"slices"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// The import paths of the runtime.
+const (
+	Runtime   = "github.com/facetgen/facet/runtime"
+	Resource  = Runtime + "/resource"
+	Lifecycle = Runtime + "/lifecycle"
+)
+
+// NewFile starts a generated file of the package at importPath.
+func NewFile(importPath, name string) *jen.File {
+	file := jen.NewFilePathName(importPath, name)
+	file.HeaderComment("// " + target.Generated)
+	file.ImportName(Resource, "resource")
+	file.ImportName(Lifecycle, "lifecycle")
+	return file
+}
+
+// Render returns the file as gofmt would leave it.
+func Render(path string, file *jen.File) (target.File, error) {
+	file.NoFormat = true
+	var raw bytes.Buffer
+	if err := file.Render(&raw); err != nil {
+		return target.File{}, fmt.Errorf("rendering %s: %w", path, err)
+	}
+	data, err := format.Source(raw.Bytes())
+	if err != nil {
+		return target.File{}, fmt.Errorf("formatting %s: %w", path, err)
+	}
+	return target.File{Path: path, Data: data}, nil
+}
+
+// Lines returns the braces of a composite literal, with one item to a line.
+// Add it to the literal's type.
+func Lines(items ...jen.Code) *jen.Statement {
+	if len(items) == 0 {
+		return jen.Values()
+	}
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
+}
+
+// Key returns `name: value`. Unlike jen.Dict it keeps its place, and costs no second rendering.
+func Key(name string, value jen.Code) *jen.Statement { return jen.Id(name + ":").Add(value) }
+
+// String returns a string literal, in backquotes where that spares escapes.
+func String(text string) *jen.Statement {
+	quoted := strconv.Quote(text)
+	if len(quoted) > len(text)+2 && strconv.CanBackquote(text) && !slices.ContainsFunc([]rune(text), isInvisible) {
+		quoted = "`" + text + "`"
+	}
+	return jen.Id(quoted)
+}
+
+func isInvisible(r rune) bool { return !strconv.IsPrint(r) }
+
+// Strings returns a []string literal.
+func Strings(texts []string) *jen.Statement {
+	items := make([]jen.Code, len(texts))
+	for i, text := range texts {
+		items[i] = String(text)
+	}
+	return jen.Id("[]string").Values(items...)
+}
+
+// Value returns an expression for a [resource.Value].
+func Value(v resource.Value) *jen.Statement {
+	switch v.Kind() {
+	case resource.KindUnset, resource.KindUnknown:
+		return jen.Qual(Resource, "Value").Values()
+	case resource.KindString:
+		return jen.Qual(Resource, "String").Call(String(v.AsString()))
+	case resource.KindInt:
+		return jen.Qual(Resource, "Int").Call(jen.Id(strconv.FormatInt(v.AsInt(), 10)))
+	case resource.KindBool:
+		return jen.Qual(Resource, "Bool").Call(jen.Lit(v.AsBool()))
+	default:
+		text, _ := v.MarshalJSON() // only an unknown value fails, and a schema holds none
+		return jen.Qual(Resource, "MustJSON").Call(String(string(text)))
+	}
+}
