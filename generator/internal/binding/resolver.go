@@ -2,25 +2,42 @@
 package binding
 
 import (
+	"sync"
+
 	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/generator/internal/sdkdesc"
 	"github.com/facetgen/facet/internal/diag"
 )
 
 // Resolver resolves the bindings of one schema. It is safe for concurrent use.
 type Resolver struct {
-	descriptions map[string]*diag.File
+	descriptions map[string]description
+}
+
+// description is an SDK description that is parsed when it is first needed.
+type description struct {
+	file  *diag.File
+	parse func() (*sdkdesc.Description, error)
 }
 
 // NewResolver takes the schema's SDK descriptions, unparsed, by name: "ecs" for ecs.sdk.json.
-func NewResolver(descriptions map[string]*diag.File) *Resolver {
+func NewResolver(files map[string]*diag.File) *Resolver {
+	descriptions := make(map[string]description, len(files))
+	for name, file := range files {
+		descriptions[name] = description{file, sync.OnceValues(func() (*sdkdesc.Description, error) {
+			return sdkdesc.Parse(file.Text)
+		})}
+	}
 	return &Resolver{descriptions: descriptions}
 }
 
 // Resolve sets r.Binding. It may add to r.Permissions and set Limits.Int32. The
 // loader calls it for every resource, after names and before descriptors.
-func (*Resolver) Resolve(r *model.Resource) diag.List {
-	if r.API != nil {
-		r.Binding = &model.Binding{Driver: r.API.Get("driver").String()}
+func (res *Resolver) Resolve(r *model.Resource) diag.List {
+	switch r.API.Get("driver").String() {
+	case "aws-sdk":
+		return res.resolveSDK(r)
+	default:
+		return nil
 	}
-	return nil
 }
