@@ -135,3 +135,11 @@ func (n *Node) Locate(path resource.Path) diag.Pos {
 	}
 	return pos
 }
+
+// Number returns n's number, or nil when n is not there.
+func (n *Node) Number() *float64 {
+	if n == nil {
+		return nil
+	}
+	return new(n.Scalar.AsNumber())
+}

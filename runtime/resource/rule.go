@@ -61,7 +61,7 @@ func (e *Expr) Eval(object Value) (holds, known bool) {
 	}
 	switch e.Op {
 	case OpPresent:
-		return operand.IsSet() && (!e.Collection || operand.Len() > 0), true
+		return operand.IsSet() && (!e.Collection || operand.hasItems()), true
 	case OpIn, OpRange:
 		if !operand.IsSet() {
 			return e.IfUnset, true
@@ -116,4 +116,14 @@ func (e *Expr) countArgs(object Value) (count int, known bool) {
 
 func (e *Expr) within(n float64) bool {
 	return (e.Min == nil || n >= *e.Min) && (e.Max == nil || n <= *e.Max)
+}
+
+// hasItems does not count a map's null entries, which the Kubernetes API server drops.
+func (v Value) hasItems() bool {
+	for _, item := range v.fields {
+		if item.IsSet() {
+			return true
+		}
+	}
+	return len(v.items) > 0
 }

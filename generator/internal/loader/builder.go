@@ -1,0 +1,199 @@
+package loader
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/generator/internal/rules"
+	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/source"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// builder builds the objects of one resource, or of the provider's settings.
+type builder struct {
+	diags *diag.List
+	defs  map[string]source.Entry
+	named map[string]*model.Type
+
+	roots   []*model.Object // the spec, then the outputs
+	objects []*model.Object
+	enums   []*model.Enum
+	// untyped is set when a type is missing, which would only confuse the bindings' errors.
+	untyped bool
+
+	// Prose and rules may name any field, so they wait until all are built.
+	afterTypes []func()
+	// Defaults are checked against the descriptors.
+	afterDescriptors []func()
+}
+
+func newBuilder(defs *source.Node, diags *diag.List) *builder {
+	b := &builder{diags: diags, defs: map[string]source.Entry{}, named: map[string]*model.Type{}}
+	for entry := range defs.All() {
+		b.defs[entry.Key] = entry
+	}
+	return b
+}
+
+func (b *builder) root(pos diag.Pos, fields, rules *source.Node) *model.Object {
+	o := &model.Object{Pos: pos}
+	b.fill(o, fields, rules)
+	return o
+}
+
+func (b *builder) fill(o *model.Object, fields, ruleList *source.Node) {
+	o.Descriptor = &resource.Object{}
+	for entry := range fields.All() {
+		o.Fields = append(o.Fields, b.field(o, entry))
+	}
+	if ruleList != nil {
+		b.afterTypes = append(b.afterTypes, func() { b.rules(o, ruleList) })
+	}
+}
+
+func (b *builder) field(owner *model.Object, entry source.Entry) *model.Field {
+	node := entry.Value
+	f := &model.Field{
+		Pos: entry.Pos, Owner: owner, Name: entry.Key, API: node.Get("api"),
+		Go: node.Get("go", "name").String(), Kube: node.Get("kubeform", "name").String(), Pulumi: node.Get("pulumi", "name").String(),
+		Required: node.Get("required").Bool(), Immutable: node.Get("immutable").Bool(), Sensitive: node.Get("sensitive").Bool(),
+		WriteOnly: node.Get("writeOnly").Bool(), Control: node.Get("control").Bool(), AutoName: node.Get("pulumi", "autoName").Bool(),
+	}
+	f.Type = b.typeOf(node, site{pos: entry.Pos, label: entry.Key, parent: f})
+	b.prose(&f.Description, node.Get("description"), owner)
+	b.prose(&f.Deprecated, node.Get("deprecated"), owner)
+	if written := node.Get("default"); written != nil {
+		f.Default = f.Type.Read(written)
+		b.afterDescriptors = append(b.afterDescriptors, func() {
+			for _, violation := range f.Type.Descriptor().Validate(f.Default) {
+				b.diags.Errorf(written.Locate(violation.Path), "bad-default", "the default of %s is wrong: %s", f.Name, violation)
+			}
+		})
+		if f.Type.Kind.IsScalar() {
+			f.Default = f.Type.Descriptor().Normalize(f.Default)
+		}
+	}
+	return f
+}
+
+func (b *builder) rules(o *model.Object, list *source.Node) {
+	seen := map[string]diag.Pos{}
+	for _, node := range list.List() {
+		if reportsRemoval(node, "id", b.diags) {
+			continue
+		}
+		errors := len(*b.diags)
+		rule := rules.Compile(o, node, b.diags)
+		if first, ok := seen[rule.ID]; ok {
+			b.diags.Errorf(node.Pos, "duplicate-rule", "the rule %s is already defined at %s", rule.ID, first).Hintf("give it another id")
+		}
+		seen[rule.ID] = node.Pos
+		rule.Reason = b.parseProse(node.Get("description"), o)
+		// A broken rule would blame the examples.
+		if len(*b.diags) == errors {
+			o.Rules = append(o.Rules, rule)
+		}
+	}
+}
+
+// finish resolves what had to wait for the last type.
+func (b *builder) finish() {
+	for _, name := range slices.Sorted(maps.Keys(b.defs)) {
+		if b.named[name] == nil && !b.untyped {
+			b.diags.Errorf(b.defs[name].Pos, "unused-type", "nothing uses the type %s", name).Hintf("refer to it with `$ref: %s`, or remove it", name)
+		}
+	}
+	for _, step := range b.afterTypes {
+		step()
+	}
+	for i, root := range b.roots {
+		for o := range reachable(root) {
+			o.InSpec, o.InOutputs = o.InSpec || i == 0, o.InOutputs || i == 1
+		}
+		root.InSpec, root.InOutputs = i == 0, i == 1
+	}
+	for _, o := range b.objects {
+		if o.Def == "" {
+			// An object without a name is on a cycle only through the named type that holds it.
+			o.Recursive = o.Parent.Owner.Recursive && reachable(o)[o]
+		} else {
+			o.Recursive = reachable(o)[o]
+		}
+	}
+}
+
+// reachable returns the objects inside from, at any depth.
+func reachable(from *model.Object) map[*model.Object]bool {
+	found := map[*model.Object]bool{}
+	for queue := []*model.Object{from}; len(queue) > 0; queue = queue[1:] {
+		for _, field := range queue[0].Fields {
+			if inner := field.Type.Element().Object; inner != nil && !found[inner] {
+				found[inner], queue = true, append(queue, inner)
+			}
+		}
+	}
+	return found
+}
+
+// describe fills in the objects' descriptors, and returns those of the named types.
+func (b *builder) describe() map[string]*resource.Object {
+	var named map[string]*resource.Object
+	for _, o := range slices.Concat(b.roots, b.objects) {
+		for _, field := range o.Fields {
+			o.Descriptor.Fields = append(o.Descriptor.Fields, describeField(field))
+		}
+		for _, rule := range o.Rules {
+			described := resource.Rule{ID: rule.ID, Text: template(rule.Sentence), Holds: rule.Holds}
+			if len(rule.Subjects) == 1 && rule.Subjects[0].Owner == o {
+				described.Field = rule.Subjects[0].Name
+			}
+			o.Descriptor.Rules = append(o.Descriptor.Rules, described)
+		}
+		if o.Def != "" {
+			if named == nil {
+				named = map[string]*resource.Object{}
+			}
+			named[o.Def] = o.Descriptor
+		}
+	}
+	for _, step := range b.afterDescriptors {
+		step()
+	}
+	return named
+}
+
+func describeField(f *model.Field) *resource.Field {
+	described := &resource.Field{
+		Name: f.Name, Type: *f.Type.Descriptor(), Default: f.Default, Deprecated: f.Deprecated.Bare(model.SchemaName),
+		Required: f.Required, Immutable: f.Immutable, Sensitive: f.Sensitive, WriteOnly: f.WriteOnly, Control: f.Control, AutoName: f.AutoName,
+	}
+	if f.Kube != f.Name {
+		described.Kube = f.Kube
+	}
+	if f.Pulumi != f.Name {
+		described.Pulumi = f.Pulumi
+	}
+	return described
+}
+
+// template writes a sentence in the form that resource.Object.Spell reads.
+func template(sentence model.Text) string {
+	var text strings.Builder
+	for _, span := range sentence {
+		if span.Field == nil {
+			text.WriteString(strings.ReplaceAll(span.Text, "${", "$${"))
+			continue
+		}
+		var path resource.Path
+		for i, field := range span.Field {
+			if path = path.Key(field.Name); field.Type.Items != nil && i < len(span.Field)-1 {
+				path = path.Index(resource.AnyIndex)
+			}
+		}
+		text.WriteString("${" + path.String() + "}")
+	}
+	return text.String()
+}

@@ -1,0 +1,223 @@
+package loader
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/source"
+	"github.com/facetgen/facet/runtime/resource"
+	"github.com/facetgen/facet/schema"
+)
+
+const (
+	builtinPrefix = "builtin:"
+	sdkSuffix     = ".sdk.json"
+	// outputMarker is the manifest that makes a folder one of Facet's outputs.
+	outputMarker = ".facet-manifest"
+)
+
+var settingsNames = []string{"provider.yaml", "provider.yml", "provider.json"}
+
+// layer is one schema folder of an `extends` chain.
+type layer struct {
+	location     string
+	dir          string // empty for a bundled schema
+	fsys         fs.FS
+	settingsFile file
+	settings     *source.Node
+}
+
+type file struct {
+	name string // as diagnostics show it
+	data []byte
+}
+
+// Builtins lists the names of the bundled schemas.
+func Builtins() []string {
+	var found []string
+	entries, _ := schema.Files.ReadDir(".")
+	for _, entry := range entries {
+		if entry.IsDir() {
+			found = append(found, entry.Name())
+		}
+	}
+	return found
+}
+
+// openLayers follows `extends`, and returns the layers base first.
+func openLayers(location string, diags *diag.List) []*layer {
+	var layers []*layer
+	from := diag.Pos{File: &diag.File{Name: location}}
+	for {
+		next := openLayer(location, from, diags)
+		if next == nil {
+			return nil
+		}
+		if slices.ContainsFunc(layers, next.isSame) {
+			diags.Errorf(from, "extends-cycle", "%s ends up extending itself", location).Hintf("remove one `extends`")
+			return nil
+		}
+		layers = slices.Insert(layers, 0, next)
+		base := next.settings.Get("extends")
+		if base.String() == "" {
+			return layers
+		}
+		location, from = base.Text, base.Pos
+		if !strings.HasPrefix(location, builtinPrefix) && !filepath.IsAbs(location) {
+			location = filepath.Join(next.dir, filepath.FromSlash(location))
+		}
+	}
+}
+
+func (l *layer) isSame(other *layer) bool {
+	a, errA := os.Stat(l.dir)
+	b, errB := os.Stat(other.dir)
+	return l.location == other.location || errA == nil && errB == nil && os.SameFile(a, b)
+}
+
+func openLayer(location string, from diag.Pos, diags *diag.List) *layer {
+	l := &layer{location: location}
+	if name, ok := strings.CutPrefix(location, builtinPrefix); ok {
+		if !slices.Contains(Builtins(), name) {
+			diags.Errorf(from, "no-schema", "there is no bundled schema %q", name).Suggest(name, Builtins())
+			return nil
+		}
+		l.fsys, _ = fs.Sub(schema.Files, name)
+	} else if info, err := os.Stat(location); err == nil && info.IsDir() {
+		l.dir, l.fsys = location, os.DirFS(location)
+	} else {
+		diags.Errorf(from, "no-schema", "%s is not a folder", location).
+			Hintf("name the folder that holds provider.yaml, or a bundled schema such as builtin:aws")
+		return nil
+	}
+	found := settingsIn(l.fsys, ".")
+	if len(found) != 1 {
+		diags.Errorf(from, "no-schema", "%s must hold one provider.yaml, and has %d", location, len(found)).
+			Hintf("`facet init` writes a starter schema")
+		return nil
+	}
+	var ok bool
+	if l.settingsFile, ok = l.read(found[0], diags); ok {
+		l.settings = l.settingsFile.parse(diags)
+	}
+	if l.settings == nil {
+		return nil
+	}
+	return l
+}
+
+func settingsIn(fsys fs.FS, dir string) []string {
+	return slices.DeleteFunc(slices.Clone(settingsNames), func(name string) bool { return !exists(fsys, path.Join(dir, name)) })
+}
+
+func exists(fsys fs.FS, name string) bool {
+	_, err := fs.Stat(fsys, name)
+	return err == nil
+}
+
+func (l *layer) displayName(name string) string {
+	if l.dir == "" {
+		return l.location + "/" + name
+	}
+	return filepath.Join(l.dir, filepath.FromSlash(name))
+}
+
+func (l *layer) read(name string, diags *diag.List) (file, bool) {
+	f := file{name: l.displayName(name)}
+	var failed diag.List
+	f.data, failed = source.ReadFile(l.fsys, name, f.name)
+	*diags = append(*diags, failed...)
+	return f, failed == nil
+}
+
+// files reads the layer's resource files and SDK descriptions.
+func (l *layer) files(diags *diag.List) (resources, sdks []file) {
+	var walk func(dir string)
+	walk = func(dir string) {
+		entries, err := fs.ReadDir(l.fsys, dir)
+		if err != nil {
+			diags.Errorf(diag.Pos{File: &diag.File{Name: l.displayName(dir)}}, "unreadable", "cannot list the folder: %v", err)
+		}
+		for _, entry := range entries {
+			base, name, mode := entry.Name(), path.Join(dir, entry.Name()), entry.Type()
+			if mode&fs.ModeSymlink != 0 {
+				if info, err := fs.Stat(l.fsys, name); err == nil {
+					mode = info.Mode()
+				}
+			}
+			switch {
+			case base[0] == '.' || base[0] == '_':
+			case mode.IsDir():
+				// A folder with settings of its own is another schema, such as a base.
+				if len(settingsIn(l.fsys, name)) == 0 && !exists(l.fsys, path.Join(name, outputMarker)) {
+					walk(name)
+				}
+			case isSchemaFile(base):
+				if f, ok := l.read(name, diags); ok && strings.HasSuffix(base, sdkSuffix) {
+					sdks = append(sdks, f)
+				} else if ok {
+					resources = append(resources, f)
+				}
+			}
+		}
+	}
+	walk(".")
+	return resources, sdks
+}
+
+func isSchemaFile(base string) bool {
+	extension := strings.ToLower(path.Ext(base))
+	return (extension == ".yaml" || extension == ".yml" || extension == ".json") &&
+		!slices.Contains(settingsNames, base) && base != "facet.yaml" && !strings.HasSuffix(base, ".schema.json")
+}
+
+func (f file) sdkName() string {
+	return strings.TrimSuffix(path.Base(filepath.ToSlash(f.name)), sdkSuffix)
+}
+
+// parse returns the file's one map, or nil after an error.
+func (f file) parse(diags *diag.List) *source.Node {
+	node, found := source.Parse(f.name, f.data)
+	*diags = append(*diags, found...)
+	if node != nil && node.Kind != resource.KindMap {
+		diags.Errorf(node.Pos, "wrong-type", "the file must hold keys and values").Hintf("docs/schema.md shows the format")
+		return nil
+	}
+	return node
+}
+
+var resourceLine = regexp.MustCompile(`^resource: +([A-Za-z0-9.]+)\r?\n`)
+
+// resourceName returns the name of the file's resource, or "" after an error.
+// It parses the file only when the name is not plainly its first key.
+func (f file) resourceName(diags *diag.List) string {
+	for line := range bytes.Lines(f.data) {
+		if match := resourceLine.FindSubmatch(line); match != nil {
+			return string(match[1])
+		}
+		if line[0] != '#' && line[0] != '\n' {
+			break
+		}
+	}
+	node := f.parse(diags)
+	name := node.Get("resource").String()
+	if node != nil && name == "" {
+		diags.Errorf(node.Pos, "missing-key", "the file does not name its resource").
+			Hintf("add `resource: module.Type`; a file that is no resource must not be in the schema's folder, or start with _")
+	}
+	return name
+}
+
+func (f file) resourcePos() diag.Pos {
+	if name := f.parse(new(diag.List)).Get("resource"); name != nil {
+		return name.Pos
+	}
+	return diag.Pos{File: &diag.File{Name: f.name}}
+}

@@ -1,0 +1,118 @@
+package loader
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/source"
+)
+
+// prose parses node into text once all fields exist. Its paths start at scope.
+func (b *builder) prose(into *model.Text, node *source.Node, scope *model.Object) {
+	if node != nil {
+		b.afterTypes = append(b.afterTypes, func() { *into = b.parseProse(node, scope) })
+	}
+}
+
+func (b *builder) parseProse(node *source.Node, scope *model.Object) model.Text {
+	rest := cleanText(node.String())
+	var text model.Text
+	add := func(span model.Span) {
+		if last := len(text) - 1; last >= 0 && !span.Code && span.Field == nil && !text[last].Code && text[last].Field == nil {
+			text[last].Text += span.Text
+		} else if span.Text != "" || span.Field != nil {
+			text = append(text, span)
+		}
+	}
+	for {
+		i := strings.IndexAny(rest, "$`")
+		if i < 0 {
+			add(model.Span{Text: rest})
+			return text
+		}
+		add(model.Span{Text: rest[:i]})
+		var span model.Span
+		span, rest = b.cutMark(rest[i:], node.Pos, scope)
+		add(span)
+	}
+}
+
+// cutMark reads the mark at the start of text, or else one literal character.
+func (b *builder) cutMark(text string, pos diag.Pos, scope *model.Object) (span model.Span, rest string) {
+	if rest, ok := strings.CutPrefix(text, "$${"); ok {
+		return model.Span{Text: "${"}, rest
+	}
+	if after, ok := strings.CutPrefix(text, "${"); ok {
+		path, rest, closed := strings.Cut(after, "}")
+		if !closed {
+			b.diags.Errorf(pos, "unknown-path", "a ${ is never closed").Hintf("write $${ for a literal ${")
+			return model.Span{}, ""
+		}
+		return model.Span{Field: lookUp(path, pos, b.scopes(scope), b.diags)}, rest
+	}
+	if after, ok := strings.CutPrefix(text, "`"); ok {
+		if code, rest, closed := strings.Cut(after, "`"); closed && strings.TrimSpace(code) != "" && !strings.Contains(code, "\n") {
+			// A field is shown as code anyway, so backticks around one add nothing.
+			if strings.HasPrefix(code, "${") && strings.Index(code, "}") == len(code)-1 {
+				span, _ = b.cutMark(code, pos, scope)
+				return span, rest
+			}
+			return model.Span{Text: strings.ReplaceAll(code, "$${", "${"), Code: true}, rest
+		}
+	}
+	return model.Span{Text: text[:1]}, text[1:]
+}
+
+// scopes lists the objects that a path may start at, nearest first.
+func (b *builder) scopes(o *model.Object) []*model.Object {
+	var scopes []*model.Object
+	for ; o != nil; o = o.Parent.Owner {
+		if scopes = append(scopes, o); o.Parent == nil {
+			break
+		}
+	}
+	return append(scopes, b.roots...)
+}
+
+// lookUp returns the fields of a dotted path in the first scope that has it, or nil after an error.
+func lookUp(path string, pos diag.Pos, scopes []*model.Object, diags *diag.List) []*model.Field {
+	steps := strings.Split(strings.ReplaceAll(path, "[*]", ""), ".")
+	var deepest []*model.Field
+	var candidates []string
+	for _, scope := range scopes {
+		fields := scope.Follow(steps)
+		if len(fields) == len(steps) {
+			return fields
+		}
+		if len(fields) > len(deepest) {
+			deepest = fields
+		}
+		candidates = append(candidates, scope.FieldNames()...)
+	}
+	if len(deepest) > 0 {
+		candidates = deepest[len(deepest)-1].Type.Element().Object.FieldNames()
+	}
+	d := diags.Errorf(pos, "unknown-path", "there is no field %q", path)
+	if d.Suggest(steps[len(deepest)], candidates); d.Hint == "" {
+		d.Hintf("name a field of this resource; in prose, $${ is a literal ${")
+	}
+	return nil
+}
+
+// cleanText leaves \n as the only line break and the only control character.
+func cleanText(text string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n', r == '\r', r == '\v', r == '\f', r == '\u0085', r == '\u2028', r == '\u2029':
+			return '\n'
+		case r == '\t':
+			return ' '
+		case unicode.IsControl(r), r == '\ufeff', r == '\ufffe', r == '\uffff', r >= '\u202a' && unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		default:
+			return r
+		}
+	}, strings.ReplaceAll(text, "\r\n", "\n")))
+}

@@ -1,0 +1,136 @@
+// Package loader turns a schema folder into the model: it reads the layers,
+// checks them against the format, and resolves every reference and name.
+package loader
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/facetgen/facet/generator/internal/binding"
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/generator/internal/names"
+	"github.com/facetgen/facet/internal/diag"
+)
+
+// Schema is an opened schema, whose resources are read but not yet parsed.
+type Schema struct {
+	Provider *model.Provider
+	// Digest covers all that is shared: each layer's provider.yaml, the SDK
+	// descriptions and the options.
+	Digest [sha256.Size]byte
+	// Entries are sorted by name.
+	Entries []*Entry
+	// Dirs lists the folders of the layers that are not bundled, base first.
+	Dirs []string
+
+	resolver *binding.Resolver
+}
+
+// Entry is one resource's files, base first.
+type Entry struct {
+	Name string // "ecs.Service"
+	// Digest covers the files' names and bytes.
+	Digest [sha256.Size]byte
+
+	files []file
+}
+
+// Options change a schema as it is opened.
+type Options struct {
+	// Version replaces the version in provider.yaml.
+	Version string
+}
+
+// Open opens a folder or builtin:NAME. The schema is nil when provider.yaml is
+// wrong. Otherwise its resources can be loaded even if there are errors, so
+// that one run reports them all.
+func Open(location string) (*Schema, diag.List) { return OpenWith(location, Options{}) }
+
+// OpenWith is [Open] with options.
+func OpenWith(location string, options Options) (*Schema, diag.List) {
+	var diags diag.List
+	layers := openLayers(location, &diags)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	provider := buildProvider(layers, options, &diags)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+
+	s := &Schema{Provider: provider}
+	shared := []file{{name: "version", data: []byte(options.Version)}}
+	descriptions, entries := map[string]*diag.File{}, map[string]*Entry{}
+	for _, layer := range layers {
+		if layer.dir != "" {
+			s.Dirs = append(s.Dirs, layer.dir)
+		}
+		resources, sdks := layer.files(&diags)
+		shared = append(append(shared, layer.settingsFile), sdks...)
+		for _, sdk := range sdks {
+			descriptions[sdk.sdkName()] = &diag.File{Name: sdk.name, Text: sdk.data}
+		}
+		addEntries(entries, resources, &diags)
+	}
+	s.Digest, s.resolver = digest(shared), binding.NewResolver(descriptions)
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		entries[name].Digest = digest(entries[name].files)
+		s.Entries = append(s.Entries, entries[name])
+	}
+	if len(s.Entries) == 0 && !diags.HasErrors() {
+		diags.Errorf(provider.Pos, "no-resources", "the schema has no resource").
+			Hintf("add a file beside provider.yaml that starts with, say, `resource: store.Bucket`")
+	}
+	return s, diags
+}
+
+// addEntries adds one layer's files to their resources.
+func addEntries(entries map[string]*Entry, files []file, diags *diag.List) {
+	inLayer := map[string]file{}
+	for _, f := range files {
+		name := f.resourceName(diags)
+		if name == "" {
+			continue
+		}
+		if first, ok := inLayer[name]; ok {
+			diags.Errorf(f.resourcePos(), "duplicate-resource", "%s is already defined at %s", name, first.resourcePos()).
+				Hintf("rename or remove one; to change another schema's resource, use `extends`")
+			continue
+		}
+		inLayer[name] = f
+		if entries[name] == nil {
+			entries[name] = &Entry{Name: name}
+		}
+		entries[name].files = append(entries[name].files, f)
+	}
+}
+
+func digest(files []file) (sum [sha256.Size]byte) {
+	hash := sha256.New()
+	for _, f := range files {
+		fmt.Fprintf(hash, "%q %d\n", f.name, len(f.data))
+		hash.Write(f.data)
+	}
+	hash.Sum(sum[:0])
+	return sum
+}
+
+// LoadAll loads every resource and checks their names against each other. With
+// errors, the result holds only the resources that have none of their own.
+func LoadAll(location string) (*model.Provider, []*model.Resource, diag.List) {
+	s, diags := Open(location)
+	if s == nil {
+		return nil, nil, diags.Sorted()
+	}
+	var resources []*model.Resource
+	var claims []names.Claims
+	for _, entry := range s.Entries {
+		r, found := s.Load(entry)
+		if diags = append(diags, found...); r != nil {
+			resources, claims = append(resources, r), append(claims, names.ClaimsOf(r))
+		}
+	}
+	return s.Provider, resources, append(diags, names.Check(claims)...).Sorted()
+}

@@ -1,0 +1,1 @@
+module fixtures // keeps this folder out of the module zip

@@ -1,0 +1,4 @@
+facet: 1
+provider: odd-names
+version: 1
+description: "*/ <b>{{ .Site }}</b>"
