@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the pinned programs that the end-to-end tests and benchmarks run.
-# Usage: install.sh GROUP...   (conda, lint, pulumi, peers, browser)
+# Usage: install.sh GROUP...   (conda, lint, pulumi, node, judges, browser, peers)
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -36,6 +36,12 @@ go_tool() {
   once "$name" "$(cksum <"$dir/go.mod")" go build -C "$dir" "$@" -o "$tools/bin/$name" "$package"
 }
 
+npm_install() {
+  mkdir -p "$tools/node"
+  cp "$here"/node/package*.json "$tools/node"
+  npm ci --prefix "$tools/node" --ignore-scripts --no-audit --no-fund
+}
+
 for group in "$@"; do
   case $group in
   conda)
@@ -49,6 +55,12 @@ for group in "$@"; do
     go_tool pulumi github.com/pulumi/pulumi/pkg/v3/cmd/pulumi \
       -ldflags '-X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version=v3.277.0'
     go_tool yaml github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml
+    ;;
+  node)
+    once node "$(cksum <"$here/node/package-lock.json")" npm_install
+    ;;
+  judges)
+    once judges "$(cat "$here"/judges/{go.mod,main.go} | cksum)" go build -C "$here/judges" -o "$tools/bin/judges" .
     ;;
   peers)
     go_tool peers sigs.k8s.io/controller-tools/cmd/controller-gen

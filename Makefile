@@ -1,0 +1,30 @@
+TOOLS := $(or $(FACET_TOOLS),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/facet-tools)
+LINT := $(TOOLS)/lint/bin/golangci-lint
+INSTALL := e2e/tools/install.sh
+
+export FACET_CORPUS ?= $(abspath ../shared/corpus)
+
+.PHONY: build generate test e2e lint corpus bench
+
+build: ## The commands, in bin/
+	go build -o bin/ ./cmd/...
+
+generate: ## out/, from the bundled schemas
+	go run ./cmd/facet generate
+
+test: ## Unit, golden and property tests; needs only Go
+	go test ./...
+
+e2e: ## Tests against real programs, which it installs outside the checkout
+	$(INSTALL) conda pulumi node judges browser
+	go test -C e2e -count=1 -p 2 -timeout 40m ./...
+
+lint:
+	$(INSTALL) lint
+	go vet ./...
+	go vet -C e2e -tags realaws ./...
+	$(LINT) run ./...
+	cd e2e && $(LINT) run --build-tags realaws ./...
+
+corpus: ## Imports, generates and checks every schema of the corpus
+	go test -C e2e -count=1 -timeout 3h -v ./corpus -all
