@@ -1,0 +1,4 @@
+facet: 1
+generate:
+  - schema: schema/aws
+    out: out/aws

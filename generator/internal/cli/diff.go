@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/generator/internal/diff"
+)
+
+func diffCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "Say what changed between two schemas, and whom it breaks",
+		Long: `Say what changed between two schemas, and whom it breaks: Go callers, stored custom
+resources, Pulumi programs or Pulumi state. The exit status is 1 when a change breaks someone.
+
+OLD and NEW are each a folder, builtin:aws, REVISION:FOLDER, or a Git revision alone. That
+means the other side's folder, or else the schema of facet.yaml, as it was then.`,
+		Example: `  facet diff origin/main schema
+  facet diff v1.2.0:schema/aws schema/aws --format markdown
+  facet diff builtin:aws schema`,
+		Args: cobra.ExactArgs(2),
+	}
+	format := formatFlag(cmd, formatJSON, formatMarkdown)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var sides [2]diff.Schema
+		for i, side := range args {
+			var err error
+			if sides[i], err = diff.Load(cmd.Context(), side, folderFor(args[1-i])); err != nil {
+				return err
+			}
+		}
+		changes := diff.Compare(sides[0], sides[1])
+		var err error
+		switch *format {
+		case formatJSON:
+			err = c.printJSON(struct {
+				Breaking int           `json:"breaking"`
+				Changes  []diff.Change `json:"changes"`
+			}{diff.Breaking(changes), changes})
+		case formatMarkdown:
+			_, err = io.WriteString(c.stdout, diff.Markdown(changes))
+		default:
+			_, err = io.WriteString(c.stdout, diff.Text(changes))
+		}
+		if err == nil && diff.Breaking(changes) > 0 {
+			return errReported
+		}
+		return err
+	}
+	return cmd
+}
+
+// folderFor returns the folder that a bare revision is read from, or "" when that is unclear.
+func folderFor(otherSide string) string {
+	if diff.IsFolder(otherSide) {
+		return otherSide
+	}
+	if _, folder, ok := strings.Cut(otherSide, ":"); ok {
+		return folder
+	}
+	if jobs, _ := new(schemaFlags).configured(); len(jobs) == 1 {
+		return jobs[0].Schema
+	}
+	return ""
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"runtime/pprof"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/generator/internal/cache"
+	"github.com/facetgen/facet/generator/internal/output"
+	"github.com/facetgen/facet/generator/internal/pipeline"
+	"github.com/facetgen/facet/internal/diag"
+)
+
+func generateCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "generate",
+		Short: "Generate the targets of a schema",
+		Long: `Generate the targets of a schema. Only files that changed are written, and a run that fails changes nothing.
+
+Default targets: ` + strings.Join(pipeline.DefaultTargets(), ", ") + "\nAll targets:     " + strings.Join(pipeline.TargetNames(), ", "),
+		Example: `  facet generate
+  facet generate --check
+  facet generate --schema builtin:aws --out out --only 'ecs.*'
+  facet generate --target crds,sdk-nodejs --set-version 1.4.0`,
+		Args: cobra.NoArgs,
+	}
+	var flags jobFlags
+	flags.register(cmd)
+	var (
+		format  = formatFlag(cmd, formatJSON, formatGitHub)
+		check   = cmd.Flags().Bool("check", false, "write nothing, and fail if the output is not up to date")
+		force   = cmd.Flags().Bool("force", false, "take over docs pages that Facet did not write")
+		noCache = cmd.Flags().Bool("no-cache", false, "neither read nor write the cache")
+		profile = cmd.Flags().String("cpuprofile", "", "write a CPU profile to this `file`")
+	)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		jobs, err := flags.resolve()
+		if err != nil {
+			return c.failWith(*format, err)
+		}
+		if *profile != "" {
+			stop, err := startProfile(*profile)
+			if err != nil {
+				return err
+			}
+			defer stop()
+		}
+		options := pipeline.Options{Check: *check, Force: *force, Progress: c.progress("generating"),
+			Waiting: func(dir string) { c.notef("waiting for another run that uses %s", dir) }}
+		if !*noCache {
+			options.CacheDir = cache.DefaultDir()
+		}
+		result, err := pipeline.Run(cmd.Context(), jobs, options)
+		if err != nil {
+			_ = c.report(result.Diagnostics)
+			return err
+		}
+		return c.printGenerated(result, *format, *check)
+	}
+	return cmd
+}
+
+func startProfile(name string) (stop func(), err error) {
+	file, err := os.Create(name)
+	if err != nil {
+		return nil, err
+	}
+	return func() {
+		pprof.StopCPUProfile()
+		_ = file.Close()
+	}, pprof.StartCPUProfile(file)
+}
+
+func (c *console) printGenerated(result pipeline.Result, format string, check bool) error {
+	c.clearProgress()
+	var err error
+	switch format {
+	case formatJSON:
+		err = c.printJSON(struct {
+			Resources   int             `json:"resources"`
+			Unchanged   int             `json:"unchanged"`
+			Changes     []output.Change `json:"changes"`
+			Diagnostics diag.List       `json:"diagnostics"`
+		}{result.Resources, result.Unchanged, notNil(result.Changes), notNil(result.Diagnostics)})
+	case formatGitHub:
+		diags := result.Diagnostics
+		for _, change := range result.Changes {
+			if check {
+				diags.Errorf(diag.Pos{File: &diag.File{Name: change.Path}}, "out-of-date", "%s; run facet generate", verdicts[change.Action]).Hint = change.Diff
+			}
+		}
+		err = c.annotate(diags)
+	default:
+		if err := c.report(result.Diagnostics); err != nil {
+			return err
+		}
+		c.printChanges(result, check)
+	}
+	if err == nil && (result.Diagnostics.HasErrors() || check && len(result.Changes) > 0) {
+		return errReported
+	}
+	return err
+}
+
+var verdicts = map[output.Action]string{output.Create: "missing", output.Update: "differs", output.Remove: "stale"}
+
+func (c *console) printChanges(result pipeline.Result, check bool) {
+	const maxDiffs = 20
+	removed, diffs := 0, 0
+	for _, change := range result.Changes {
+		if change.Action == output.Remove {
+			removed++
+		}
+		if !check {
+			continue
+		}
+		fmt.Fprintf(c.stdout, "%s: %s\n", change.Path, verdicts[change.Action])
+		if change.Diff != "" && diffs < maxDiffs {
+			diffs++
+			fmt.Fprint(c.stdout, change.Diff)
+		}
+	}
+	switch {
+	case len(result.Changes) == 0:
+		c.notef("%s: %s up to date", count(result.Resources, "resource"), count(result.Unchanged, "file"))
+	case check:
+		c.notef("%s out of date: run facet generate", count(len(result.Changes), "file"))
+	default:
+		c.notef("%s: %s written, %d removed, %d unchanged", count(result.Resources, "resource"),
+			count(len(result.Changes)-removed, "file"), removed, result.Unchanged)
+	}
+}

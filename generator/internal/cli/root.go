@@ -1,0 +1,83 @@
+// Package cli is the facet command, with one file for each subcommand.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/internal/diag"
+)
+
+// Run runs the command and returns its exit status: 0 for success, 1 for bad
+// input, a difference or a failure, and 2 for wrong usage.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	c := newConsole(stdout, stderr)
+	root := rootCommand(c)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	// Whatever cobra refuses before a command starts is wrong usage.
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	c.clearProgress()
+	_, misused := errors.AsType[usageError](err)
+	diags, isDiags := errors.AsType[diag.List](err)
+	switch {
+	case err == nil:
+		return 0
+	case misused || !started:
+		c.notef("facet: %s\nRun '%s --help' for usage.", strings.TrimSpace(err.Error()), cmd.CommandPath())
+		return 2
+	case isDiags:
+		_ = c.report(diags)
+	case errors.Is(err, context.Canceled):
+		c.notef("facet: interrupted")
+	case !errors.Is(err, errReported):
+		c.notef("facet: %v", err)
+	}
+	return 1
+}
+
+func rootCommand(c *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "facet",
+		Short: "Generate Go clients, Kubernetes CRDs, a Pulumi package and docs from one schema",
+		Example: `  facet init
+  facet generate
+  facet generate --schema builtin:aws --out out
+  facet validate deploy/*.yaml
+  facet diff main schema`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("facet {{.Version}}\n")
+	root.AddCommand(generateCommand(c), diffCommand(c), distCommand(c), importCommand(c), versionCommand(c))
+	root.AddCommand(serveCommands(c)...)
+	return root
+}
+
+func importCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import",
+		Short: "Draft schemas from a provider's own schemas, or from an SDK",
+		Example: `  facet import cloudformation CloudformationSchema.zip --out schema --only 'sqs.*'
+  facet import terraform providers.json --out schema`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return usagef("name what to import: cloudformation, pulumi, terraform or sdk")
+		},
+	}
+	cmd.AddCommand(slices.Concat(importProviderCommands(c), importSDKCommands(c))...)
+	return cmd
+}

@@ -1,0 +1,86 @@
+// Package config reads facet.yaml, which says what to generate and where.
+package config
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/source"
+)
+
+// FileName is the name of the configuration file.
+const FileName = "facet.yaml"
+
+// Job generates one schema into one output folder. Its paths are relative to
+// the working folder, or absolute.
+type Job struct {
+	Pos    diag.Pos // in facet.yaml; zero for a job from flags
+	Schema string   // a folder, or "builtin:aws"
+	Out    string
+	// ImportPath is the Go import path of Out; "" to take it from the nearest go.mod.
+	ImportPath string
+	Targets    []string // nil for the default set
+	Only       []string // globs over resource names; nil for all
+	Version    string   // replaces the version in provider.yaml
+	Templates  string   // a folder of overrides, or ""
+	Docs       Docs
+}
+
+// Docs fits the docs target into a site that already exists.
+type Docs struct {
+	// Content and Assets are folders that replace docs/ and docs/assets/, or "".
+	Content, Assets string
+	target.DocsOptions
+}
+
+// Find returns the facet.yaml of the working folder or of the nearest one above
+// it, within the same repository. It returns "" when there is none.
+func Find() (string, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	for dir := cwd; ; dir = filepath.Dir(dir) {
+		file := filepath.Join(dir, FileName)
+		if _, err := os.Stat(file); !errors.Is(err, fs.ErrNotExist) {
+			return filepath.Rel(cwd, file)
+		}
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil || filepath.Dir(dir) == dir {
+			return "", nil
+		}
+	}
+}
+
+// Load reads a configuration file. Targets lists the names that it may use.
+func Load(file string, targets []string) ([]Job, diag.List) {
+	dir := filepath.Dir(file)
+	data, diags := source.ReadFile(os.DirFS(dir), filepath.Base(file), file)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	root, diags := source.Parse(file, data)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	r := reader{dir: dir, targets: targets, diags: diags}
+	jobs := r.file(root)
+	if r.diags.HasErrors() {
+		return nil, r.diags
+	}
+	return jobs, r.diags
+}
+
+// IsBuiltin reports whether a schema's location names a bundled one.
+func IsBuiltin(schema string) bool { return strings.HasPrefix(schema, "builtin:") }
+
+// SamePath reports whether two paths, or two schema locations, name the same thing.
+func SamePath(a, b string) bool {
+	absA, errA := filepath.Abs(a)
+	absB, errB := filepath.Abs(b)
+	return a == b || errA == nil && errB == nil && absA == absB
+}

@@ -1,0 +1,35 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"golang.org/x/mod/modfile"
+)
+
+// ImportPathOf returns the Go import path of a folder, which need not exist,
+// from the nearest go.mod. It returns "" outside any module.
+func ImportPathOf(folder string) (string, error) {
+	dir, err := filepath.Abs(folder)
+	if err != nil {
+		return "", err
+	}
+	for below := ""; ; dir, below = filepath.Dir(dir), path.Join(filepath.Base(dir), below) {
+		file := filepath.Join(dir, "go.mod")
+		data, err := os.ReadFile(file)
+		switch {
+		case err == nil && modfile.ModulePath(data) == "":
+			return "", fmt.Errorf("%s has no module line; mend it, or pass --import-path", file)
+		case err == nil:
+			return path.Join(modfile.ModulePath(data), below), nil
+		case errors.Is(err, fs.ErrPermission):
+			return "", err
+		case filepath.Dir(dir) == dir:
+			return "", nil
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package pipeline
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/mod/module"
+
+	"github.com/facetgen/facet/generator/internal/cache"
+	"github.com/facetgen/facet/generator/internal/config"
+	"github.com/facetgen/facet/generator/internal/loader"
+	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/internal/diag"
+)
+
+// prepare does all that can fail before an output folder is touched. The run is
+// nil when there is nothing more to learn from the job.
+func prepare(job config.Job, options Options) (*jobRun, diag.List, error) {
+	schema, diags := loader.OpenWith(job.Schema, loader.Options{Version: job.Version})
+	if schema == nil || schema.Provider == nil {
+		return nil, diags, nil
+	}
+	j := &jobRun{Job: job, force: options.Force, schema: schema}
+	var problems diag.List
+	j.entries = selectEntries(job, schema.Entries, &problems)
+	chosen := selectKinds(job, &problems)
+	importPath, err := importPathOf(job, chosen, &problems)
+	if err != nil || problems.HasErrors() {
+		return nil, append(diags, problems...), err
+	}
+	env := target.Env{Provider: schema.Provider, ImportPath: importPath, Docs: job.Docs.DocsOptions}
+	if job.Templates != "" {
+		env.Templates = os.DirFS(job.Templates)
+	}
+	for _, k := range chosen {
+		j.targets = append(j.targets, namedTarget{k.name, sync.OnceValues(func() (target.Target, error) { return k.create(env) })})
+	}
+	inputs, err := digestInputs(job, schema, env)
+	if err != nil {
+		return nil, diags, err
+	}
+	if out, err := filepath.Abs(job.Out); err == nil && cache.BuildID() != "" {
+		j.store = cache.Open(options.CacheDir, out+"\x00"+job.Schema)
+	}
+	j.inputs = inputs
+	return j, diags, nil
+}
+
+func selectKinds(job config.Job, diags *diag.List) []kind {
+	for _, name := range job.Targets {
+		if !slices.Contains(TargetNames(), name) {
+			diags.Errorf(job.Pos, "unknown-target", "unknown target %q", name).Suggest(name, TargetNames())
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(kinds), func(k kind) bool {
+		if len(job.Targets) == 0 {
+			return !k.byDefault
+		}
+		return !slices.Contains(job.Targets, k.name)
+	})
+}
+
+// selectEntries applies `only`. A glob that matches nothing is an error, since
+// a typing mistake would otherwise remove files.
+func selectEntries(job config.Job, entries []*loader.Entry, diags *diag.List) []*loader.Entry {
+	if len(job.Only) == 0 {
+		return entries
+	}
+	var selected []*loader.Entry
+	var all []string
+	used := map[string]bool{}
+	for _, entry := range entries {
+		all = append(all, entry.Name)
+		matches := false
+		for _, glob := range job.Only {
+			if ok, _ := path.Match(strings.ToLower(glob), strings.ToLower(entry.Name)); ok {
+				matches, used[glob] = true, true
+			}
+		}
+		if matches {
+			selected = append(selected, entry)
+		}
+	}
+	for _, glob := range job.Only {
+		if !used[glob] {
+			d := diags.Errorf(job.Pos, "no-match", "no resource of %s matches %q", job.Schema, glob)
+			d.Hintf(`a glob covers the whole name, as in "ecs.*"`)
+			d.Suggest(glob, all)
+		}
+	}
+	return selected
+}
+
+func importPathOf(job config.Job, chosen []kind, diags *diag.List) (string, error) {
+	importPath := strings.TrimSuffix(job.ImportPath, "/")
+	if importPath == "" {
+		var err error
+		if importPath, err = config.ImportPathOf(job.Out); err != nil {
+			return "", err
+		}
+	}
+	err := module.CheckImportPath(importPath)
+	needs := slices.IndexFunc(chosen, func(k kind) bool { return k.needsModule })
+	switch {
+	case err == nil:
+		return importPath, nil
+	case job.ImportPath != "":
+		diags.Errorf(job.Pos, "import-path", "%v", err)
+	case needs >= 0 && importPath == "":
+		diags.Errorf(job.Pos, "import-path", "target %s needs the Go import path of %s, which is in no Go module", chosen[needs].name, job.Out).
+			Hintf("run `go mod init`, pass --import-path, or choose other targets with --target")
+	case needs >= 0:
+		diags.Errorf(job.Pos, "import-path", "Go cannot import from %s: %v", job.Out, err).
+			Hintf("choose a folder with a plainer name, or give it a go.mod of its own")
+	}
+	return "", nil
+}
+
+// digestInputs covers everything that a target can see, other than the resource.
+func digestInputs(job config.Job, schema *loader.Schema, env target.Env) (cache.Digest, error) {
+	hash := sha256.New()
+	// Diagnostics name files as the user does, so the location counts too.
+	fmt.Fprintf(hash, "%q %x %q %q %q %#v\n", cache.BuildID(), schema.Digest, job.Schema, job.Version, env.ImportPath, env.Docs)
+	if env.Templates != nil {
+		if err := digestFolder(hash, env.Templates, "."); err != nil {
+			return cache.Digest{}, fmt.Errorf("cannot read the templates in %s: %w", job.Templates, err)
+		}
+	}
+	return cache.Digest(hash.Sum(nil)), nil
+}
+
+// digestFolder follows links, as a target that reads the folder does.
+func digestFolder(hash io.Writer, fsys fs.FS, dir string) error {
+	entries, err := fs.ReadDir(fsys, dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		info, err := fs.Stat(fsys, name)
+		var data []byte
+		switch {
+		case err != nil, entry.Name() == ".git":
+			continue // such as an editor's dangling lock link
+		case info.IsDir():
+			err = digestFolder(hash, fsys, name)
+		case info.Mode().IsRegular():
+			data, err = fs.ReadFile(fsys, name)
+		}
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(hash, "%q %x\n", name, sha256.Sum256(data))
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package pipeline
+
+import (
+	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/generator/internal/target/pulumi"
+	"github.com/facetgen/facet/generator/internal/target/pulumisdk"
+)
+
+// kind is a target that users can ask for.
+type kind struct {
+	name      string
+	byDefault bool
+	// needsModule is set when the output imports itself, by its import path.
+	needsModule bool
+	create      func(target.Env) (target.Target, error)
+}
+
+// kinds lists every target.
+var kinds = []kind{
+	{name: "pulumi", byDefault: true, create: pulumi.New},
+	{name: "sdk-go", create: pulumisdk.NewGo},
+	{name: "sdk-nodejs", create: pulumisdk.NewNodeJS},
+	{name: "sdk-python", create: pulumisdk.NewPython},
+}
+
+// TargetNames lists all targets.
+func TargetNames() []string {
+	var names []string
+	for _, k := range kinds {
+		names = append(names, k.name)
+	}
+	return names
+}
+
+// DefaultTargets lists the targets that run when none is named.
+func DefaultTargets() []string {
+	var names []string
+	for _, k := range kinds {
+		if k.byDefault {
+			names = append(names, k.name)
+		}
+	}
+	return names
+}
