@@ -1,0 +1,108 @@
+package pulumi
+
+import (
+	"context"
+	"encoding/json"
+
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+func (s *server) configType() *resource.Object {
+	if s.Registry.Config == nil {
+		return &resource.Object{}
+	}
+	return s.Registry.Config
+}
+
+// settings reads a provider's configuration into canonical form.
+func (s *server) settings(wire *structpb.Struct) (resource.Value, []resource.Violation) {
+	config, written := s.configType(), withoutInternal(fromWire(wire))
+	for _, engines := range []string{"version", "pluginDownloadURL", "pluginChecksums"} {
+		written = written.With(engines, resource.Value{})
+	}
+	// Stack configuration and the SDKs send all but strings as JSON text.
+	for key, item := range written.Entries() {
+		field := config.FieldIn(resource.Pulumi, key)
+		if field == nil || item.Kind() != resource.KindString || field.Type.Kind == resource.TypeString {
+			continue
+		}
+		var parsed structpb.Value
+		if json.Unmarshal([]byte(item.AsString()), &parsed) == nil {
+			written = written.With(key, secretLike(valueFromWire(&parsed), item))
+		}
+	}
+	settings, violations := config.Check(resource.Pulumi, written)
+	return config.Normalize(settings), violations
+}
+
+// CheckConfig also writes into the stack the immutable settings that came from
+// the environment. Otherwise a refresh under another AWS_REGION would find
+// nothing, and drop every resource from the state.
+func (s *server) CheckConfig(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
+	settings, violations := s.settings(req.GetNews())
+	if len(violations) > 0 {
+		return &rpc.CheckResponse{Failures: checkFailures(violations)}, nil
+	}
+	found, inputs := s.effective(ctx, settings), fromWire(req.GetNews())
+	for _, field := range s.configType().Fields {
+		name := field.NameIn(resource.Pulumi)
+		if field.Immutable && !inputs.Get(name).IsSet() {
+			inputs = inputs.With(name, found.Get(field.Name))
+		}
+		if field.Sensitive || settings.Get(field.Name).HasSecret() {
+			inputs = inputs.With(name, inputs.Get(name).Secret())
+		}
+	}
+	return &rpc.CheckResponse{Inputs: toWire(inputs)}, nil
+}
+
+// effective adds to settings what the environment supplies. It leaves any
+// error to Configure, which meets it again.
+func (s *server) effective(ctx context.Context, settings resource.Value) resource.Value {
+	if settings.HasUnknown() || s.Registry.Dial == nil {
+		return settings
+	}
+	conn, err := s.Registry.Dial(ctx, settings, lifecycle.ConnectOptions{})
+	if err != nil {
+		return settings
+	}
+	return conn.Settings
+}
+
+func (s *server) DiffConfig(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
+	stored := req.GetOldInputs()
+	if stored == nil {
+		stored = req.GetOlds()
+	}
+	olds, _ := s.settings(stored)
+	news, _ := s.settings(req.GetNews())
+	diff := newDiff()
+	for _, field := range s.configType().Fields {
+		was, now := olds.Get(field.Name), news.Get(field.Name)
+		if !was.Equal(now) {
+			// A value that one side never recorded is not known to have changed.
+			replace := field.Immutable && was.IsSet() && now.IsSet()
+			diff.add(resource.PathOf(field.NameIn(resource.Pulumi)), diffKind(was, now, replace), true)
+		}
+	}
+	return diff.DiffResponse, nil
+}
+
+func (s *server) Configure(ctx context.Context, req *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
+	// CheckConfig has judged these. A refresh or a destroy passes them from the
+	// state, and a key that another release wrote there must not stop it.
+	settings, _ := s.settings(req.GetArgs())
+	session, err := s.Registry.Connect(context.WithoutCancel(ctx), settings, lifecycle.ConnectOptions{})
+	if err != nil {
+		return nil, status.Error(codes.InvalidArgument, err.Error())
+	}
+	s.session.Store(session)
+	s.maybeOld.Clear() // a plugin that was started by hand outlives a deployment
+	return &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
+}
