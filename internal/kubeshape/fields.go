@@ -123,3 +123,6 @@ var Status = []Field{
 // Reserved reports whether the envelope takes a name, so that no top-level
 // field or output can have it in a manifest.
 func Reserved(name string) bool { return envelope.Field(name) != nil }
+
+// ControllerName names a provider's Deployment, its roles and its Lease.
+func ControllerName(provider string) string { return "facet-" + provider + "-controller" }

@@ -2,6 +2,8 @@ package pipeline
 
 import (
 	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/generator/internal/target/jsonschema"
+	"github.com/facetgen/facet/generator/internal/target/kubeform"
 	"github.com/facetgen/facet/generator/internal/target/pulumi"
 	"github.com/facetgen/facet/generator/internal/target/pulumisdk"
 )
@@ -17,7 +19,10 @@ type kind struct {
 
 // kinds lists every target.
 var kinds = []kind{
+	{name: "kubeform", byDefault: true, create: kubeform.New},
 	{name: "pulumi", byDefault: true, create: pulumi.New},
+	{name: "jsonschema", byDefault: true, create: jsonschema.New},
+	{name: "crds", create: kubeform.NewBundle},
 	{name: "sdk-go", create: pulumisdk.NewGo},
 	{name: "sdk-nodejs", create: pulumisdk.NewNodeJS},
 	{name: "sdk-python", create: pulumisdk.NewPython},

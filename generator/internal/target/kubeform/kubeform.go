@@ -1,0 +1,70 @@
+// Package kubeform writes Kubernetes' side of a schema: CRDs, Go types, and the
+// files that install the controller.
+package kubeform
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/facetgen/facet/generator/internal/example"
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/generator/internal/target"
+)
+
+const folder = "kubeform/"
+
+// New returns the kubeform target.
+func New(env target.Env) (target.Target, error) { return kubeform{env.Provider}, nil }
+
+type kubeform struct{ provider *model.Provider }
+
+func (k kubeform) crdFile(names model.KubeNames) string {
+	return "crds/" + k.provider.Kubeform.Group + "_" + names.Plural + ".yaml"
+}
+
+// Resource's part is the resource's permissions, one to a line.
+func (k kubeform) Resource(r *model.Resource) (target.Unit, error) {
+	crd, diagnostics := renderCRD(r)
+	types, err := k.typesFile(r)
+	if err != nil {
+		return target.Unit{}, err
+	}
+	files := []target.File{{Path: folder + k.crdFile(r.Kube), Data: crd}, types}
+	for i, e := range r.Examples {
+		sample := yamlHeader + "# " + strings.Join(strings.Fields(e.Title), " ") + "\n" + example.Manifest(r, e)
+		files = append(files, target.File{Path: fmt.Sprintf("%ssamples/%s_%d.yaml", folder, r.Kube.Singular, i+1), Data: []byte(sample)})
+	}
+	return target.Unit{Files: files, Part: []byte(strings.Join(r.Permissions, "\n")), Diagnostics: diagnostics}, nil
+}
+
+func (k kubeform) Provider(parts []target.Part) (target.Unit, error) {
+	packages, err := k.packageFiles(parts)
+	if err != nil {
+		return target.Unit{}, err
+	}
+	policy, err := k.policyFiles(parts)
+	return target.Unit{Files: append(append(packages, policy...), k.installFiles(parts)...)}, err
+}
+
+// NewBundle returns the target that writes all CRDs into one file, for a release.
+// It stands apart because that file needs all of them in memory at once.
+func NewBundle(target.Env) (target.Target, error) { return bundle{}, nil }
+
+type bundle struct{}
+
+func (bundle) Resource(r *model.Resource) (target.Unit, error) {
+	crd, diagnostics := renderCRD(r)
+	return target.Unit{Part: crd, Diagnostics: diagnostics}, nil
+}
+
+func (bundle) Provider(parts []target.Part) (target.Unit, error) {
+	size := len(yamlHeader)
+	for _, part := range parts {
+		size += len(part.Data)
+	}
+	all := append(make([]byte, 0, size), yamlHeader...)
+	for _, part := range parts {
+		all = append(append(all, "---\n"...), part.Data[min(len(yamlHeader), len(part.Data)):]...)
+	}
+	return target.Unit{Files: []target.File{{Path: folder + "crds.yaml", Data: all}}}, nil
+}

@@ -1,0 +1,149 @@
+package kubeform
+
+import (
+	"math"
+	"slices"
+
+	"github.com/facetgen/facet/generator/internal/kubeschema"
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/internal/kubeshape"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// node is one schema of a CRD. A CRD has no references, so types are expanded.
+type node struct {
+	name        string // of a property
+	description string
+	kind        resource.TypeKind
+	required    bool
+	enum        []string
+	limits      resource.Limits
+	mapKey      string // the property that tells a list's items apart
+
+	properties []*node
+	items      *node // of a list, a set or a map
+	// cut marks an object whose fields are left out, and so unchecked.
+	cut bool
+
+	field  *model.Field  // nil for an item, and in the envelope
+	object *model.Object // nil in the envelope
+	checks []*check
+}
+
+// isBlock reports whether n is the list of one item that wraps a nested object.
+func (n *node) isBlock() bool { return n.field != nil && n.field.Type.Kind == resource.TypeObject }
+
+// property finds a field by its schema name.
+func (n *node) property(name string) *node {
+	for _, property := range n.properties {
+		if property.field != nil && property.field.Name == name {
+			return property
+		}
+	}
+	return nil
+}
+
+const (
+	anyDepth = math.MaxInt
+	// maxNodes is more than a CRD of maxCRDBytes can hold. It stops the expansion
+	// of types that share each other many times over.
+	maxNodes = maxCRDBytes / 32
+
+	recursionNote = "This type contains itself, so Kubernetes stops checking here; the controller checks the rest."
+	depthNote     = "To keep the CRD small, Kubernetes stops checking here; the controller checks the rest."
+)
+
+// expander turns a resource's types into nodes.
+type expander struct {
+	maxDepth int // of nested objects
+	open     []*model.Object
+	nodes    int
+	deepest  int
+}
+
+func (e *expander) overflowed() bool { return e.nodes > maxNodes }
+
+func (e *expander) fields(o *model.Object) []*node {
+	e.deepest = max(e.deepest, len(e.open))
+	e.open = append(e.open, o)
+	properties := make([]*node, len(o.Fields))
+	for i, field := range o.Fields {
+		properties[i] = e.field(field)
+	}
+	e.open = e.open[:len(e.open)-1]
+	return properties
+}
+
+func (e *expander) field(f *model.Field) *node {
+	n := e.value(f.Type)
+	if f.Type.Kind == resource.TypeObject {
+		n = &node{kind: resource.TypeList, items: n, limits: resource.Limits{MaxSize: new(1)}}
+		if f.Required {
+			n.limits.MinSize = n.limits.MaxSize
+		}
+	}
+	n.name, n.field, n.required, n.description = f.Kube, f, f.Required, kubeschema.Describe(f)
+	return n
+}
+
+func (e *expander) value(t *model.Type) *node {
+	e.nodes++
+	n := &node{kind: t.Kind, limits: t.Limits, object: t.Object}
+	switch {
+	case t.Enum != nil:
+		n.enum = t.Enum.Accepted()
+	case t.Items != nil:
+		n.items = e.value(t.Items)
+	case t.Object == nil:
+	case slices.Contains(e.open, t.Object):
+		n.cut, n.description = true, recursionNote
+	case len(e.open) > e.maxDepth || e.overflowed():
+		n.cut, n.description = true, depthNote
+	default:
+		n.properties = e.fields(t.Object)
+	}
+	return n
+}
+
+func envelopeNodes(fields []kubeshape.Field) []*node {
+	nodes := make([]*node, len(fields))
+	for i, f := range fields {
+		n := &node{name: f.Name, description: f.Description, kind: f.Kind, required: f.Required, enum: f.Enum}
+		switch {
+		case f.Kind == resource.TypeObject:
+			n.properties = envelopeNodes(f.Fields)
+		case f.Kind == resource.TypeList && f.Fields != nil:
+			n.items = &node{kind: resource.TypeObject, properties: envelopeNodes(f.Fields)}
+			n.mapKey = f.Fields[0].Name
+		case f.Kind == resource.TypeList:
+			n.items = &node{kind: resource.TypeString}
+		case f.Kind == resource.TypeString && f.Required:
+			n.limits.MinSize = new(1)
+		}
+		nodes[i] = n
+	}
+	return nodes
+}
+
+// specNode returns the schema of spec, without its checks.
+func (e *expander) specNode(r *model.Resource) *node {
+	envelope := envelopeNodes(kubeshape.Spec)
+	for _, n := range envelope {
+		if n.name == kubeshape.IgnoreChanges {
+			n.items.limits.Pattern = kubeshape.PathPattern(r.Descriptor.Spec)
+		}
+	}
+	return &node{
+		name: "spec", description: "The resource as it should be. What is left out is the cloud's to choose.",
+		kind: resource.TypeObject, required: true, object: r.Spec,
+		properties: append(envelope, e.fields(r.Spec)...),
+	}
+}
+
+// outputNode returns the schema of status.output, which shares spec's nodes.
+func (e *expander) outputNode(r *model.Resource, spec *node) *node {
+	return &node{
+		name: "output", description: kubeshape.OutputDescription, kind: resource.TypeObject,
+		properties: slices.Concat(envelopeNodes(kubeshape.Output), spec.properties[len(kubeshape.Spec):], e.fields(r.Outputs)),
+	}
+}
