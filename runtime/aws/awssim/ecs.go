@@ -1,0 +1,69 @@
+package awssim
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+)
+
+var (
+	serviceWrites = limit{"ecs service writes", 50, 5}
+	serviceReads  = limit{"ecs service reads", 100, 20}
+	taskReads     = limit{"ecs task reads", 100, 20}
+	ecsTagging    = limit{"ecs tagging", 20, 10}
+	familyReads   = limit{"ecs task definition reads", 50, 20}
+)
+
+var ecsAPI = api{
+	name: "ecs", contentType: "application/x-amz-json-1.1",
+	operations: map[string]operation{
+		"CreateService":            {(*Simulator).createService, true, serviceWrites},
+		"UpdateService":            {(*Simulator).updateService, true, serviceWrites},
+		"DeleteService":            {(*Simulator).deleteService, true, serviceWrites},
+		"DescribeServices":         {(*Simulator).describeServices, false, serviceReads},
+		"ListServices":             {(*Simulator).listServices, false, serviceReads},
+		"ListTasks":                {(*Simulator).listTasks, false, taskReads},
+		"DescribeTasks":            {(*Simulator).describeTasks, false, taskReads},
+		"TagResource":              {(*Simulator).tagService, true, ecsTagging},
+		"UntagResource":            {(*Simulator).untagService, true, ecsTagging},
+		"ListTagsForResource":      {(*Simulator).listServiceTags, false, ecsTagging},
+		"CreateCluster":            {run: (*Simulator).createCluster, write: true},
+		"DeleteCluster":            {run: (*Simulator).deleteCluster, write: true},
+		"DescribeClusters":         {run: (*Simulator).describeClusters},
+		"ListClusters":             {run: (*Simulator).listClusters},
+		"RegisterTaskDefinition":   {run: (*Simulator).registerTaskDefinition, write: true},
+		"DeregisterTaskDefinition": {run: (*Simulator).deregisterTaskDefinition, write: true},
+		"DescribeTaskDefinition":   {(*Simulator).describeTaskDefinition, false, familyReads},
+	},
+	encode: encodeJSON, encodeError: encodeJSONError,
+	throttled: apiError{http.StatusBadRequest, "ThrottlingException", "Rate exceeded"},
+	broken:    apiError{http.StatusInternalServerError, "ServerException", "Service Unavailable. Please try again later."},
+	denied:    apiError{status: http.StatusBadRequest, code: "AccessDeniedException"},
+}
+
+func invalid(format string, args ...any) *apiError {
+	return refuse("InvalidParameterException", format, args...)
+}
+
+// ecsPage answers a List call with one page of ARNs.
+func ecsPage(in doc, key string, arns []string, defaultSize int) (doc, *apiError) {
+	size := cmp.Or(in.count("maxResults"), defaultSize)
+	if size < 1 || size > 100 {
+		return nil, invalid("maxResults must be between 1 and 100.")
+	}
+	part, next, ok := page(arns, in.text("nextToken"), size)
+	if !ok {
+		return nil, invalid("Invalid nextToken.")
+	}
+	return doc{key: append([]string{}, part...)}.withText("nextToken", next), nil
+}
+
+func missing(arn string) doc { return doc{"arn": arn, "reason": "MISSING"} }
+
+// oneOf refuses a member that is set to anything but the values.
+func oneOf(code string, d doc, key string, values ...string) *apiError {
+	if d.has(key) && !slices.Contains(values, d.text(key)) {
+		return refuse(code, "%s must be one of %v, not %v.", key, values, d[key])
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+package awssim
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// taskDefinition is shared by all regions.
+type taskDefinition struct {
+	family   string
+	revision int
+	inactive bool
+	body     doc
+}
+
+func (t *taskDefinition) name() string { return t.family + ":" + strconv.Itoa(t.revision) }
+
+func (s *Simulator) taskDefinitionARN(region string, t *taskDefinition) string {
+	return s.arn("ecs", region, "task-definition/"+t.name())
+}
+
+// RegisterTaskDefinition adds a family's next revision, and returns its ARN.
+func (s *Simulator) RegisterTaskDefinition(family string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.taskDefinitionARN(s.opts.Region, s.addRevision(family, 0, nil))
+}
+
+// addRevision adds the next revision when given 0, and one container when given no body.
+func (s *Simulator) addRevision(family string, revision int, body doc) *taskDefinition {
+	all := s.families[family]
+	if revision == 0 {
+		revision = 1
+		if len(all) > 0 {
+			revision = all[len(all)-1].revision + 1
+		}
+	}
+	if body == nil {
+		body = doc{"containerDefinitions": []any{doc{"name": family, "image": family + ":latest", "essential": true}}}
+	}
+	added := &taskDefinition{family: family, revision: revision, body: body}
+	all = append(all, added)
+	slices.SortFunc(all, func(a, b *taskDefinition) int { return a.revision - b.revision })
+	s.families[family] = all
+	return added
+}
+
+// findTaskDefinition takes "family", "family:revision" or an ARN. A bare family
+// is its newest active revision.
+func (s *Simulator) findTaskDefinition(reference string) *taskDefinition {
+	family, number, pinned := strings.Cut(resourceOf(reference, "task-definition"), ":")
+	revision, _ := strconv.Atoi(number)
+	if !ecsName.MatchString(family) || pinned && revision < 1 {
+		return nil
+	}
+	for _, t := range slices.Backward(s.families[family]) {
+		if t.revision == revision || !pinned && !t.inactive {
+			return t
+		}
+	}
+	if !s.appears(family) || !pinned && len(s.families[family]) > 0 {
+		return nil
+	}
+	return s.addRevision(family, revision, nil)
+}
+
+func (s *Simulator) renderTaskDefinition(region string, t *taskDefinition) doc {
+	out := t.body.clone()
+	out.drop("tags")
+	out["taskDefinitionArn"], out["family"], out["revision"] = s.taskDefinitionARN(region, t), t.family, t.revision
+	out["status"] = active
+	if t.inactive {
+		out["status"] = inactive
+	}
+	return doc{"taskDefinition": out}
+}
+
+func (s *Simulator) registerTaskDefinition(r *request) (doc, *apiError) {
+	if !ecsName.MatchString(r.in.text("family")) {
+		return nil, refuse("ClientException", "Family contains invalid characters.")
+	}
+	if len(r.in.children("containerDefinitions")) == 0 {
+		return nil, refuse("ClientException", "Container list cannot be empty.")
+	}
+	return s.renderTaskDefinition(r.region, s.addRevision(r.in.text("family"), 0, r.in)), nil
+}
+
+func (s *Simulator) describeTaskDefinition(r *request) (doc, *apiError) {
+	t := s.findTaskDefinition(r.in.text("taskDefinition"))
+	if t == nil {
+		return nil, refuse("ClientException", "Unable to describe task definition.")
+	}
+	return s.renderTaskDefinition(r.region, t), nil
+}
+
+func (s *Simulator) deregisterTaskDefinition(r *request) (doc, *apiError) {
+	reference := resourceOf(r.in.text("taskDefinition"), "task-definition")
+	if !strings.Contains(reference, ":") {
+		return nil, invalid("Revision is missing.")
+	}
+	t := s.findTaskDefinition(reference)
+	if t == nil {
+		return nil, refuse("ClientException", "The specified task definition does not exist.")
+	}
+	t.inactive = true
+	return s.renderTaskDefinition(r.region, t), nil
+}

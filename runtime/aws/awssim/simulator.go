@@ -1,0 +1,121 @@
+package awssim
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// Instant is the [Options.Speed] at which a write has settled by the next read.
+const Instant = math.MaxFloat64
+
+// Options configure a [Simulator]. The zero value runs in real time.
+type Options struct {
+	// Now is the clock. The default is [time.Now], which [testing/synctest] controls.
+	Now func() time.Time
+	// Speed divides every delay: at 60, a minute's rollout takes a second.
+	// Timestamps and rate limits stay on the clock. The default is 1.
+	Speed float64
+	// Region is that of [Simulator.Config] and of the methods that take a cluster's
+	// name. A request acts in the region that it was signed for. The default is us-east-1.
+	Region string
+	// Account appears in ARNs. The default is 123456789012.
+	Account string
+	// RateLimits throttles calls beyond AWS's published rates.
+	RateLimits bool
+	// Strict refuses clusters, task definitions and launch templates that nobody
+	// made. Otherwise they appear on first use, unless the name starts with "missing".
+	Strict bool
+}
+
+// Simulator is one simulated AWS account. It is safe for concurrent use.
+type Simulator struct {
+	opts Options
+
+	mu      sync.Mutex
+	serial  uint64
+	scripts map[string]Scenario
+
+	clusters  map[regional]*cluster
+	families  map[string][]*taskDefinition
+	fleets    []*fleet // oldest first
+	fleetByID map[string]*fleet
+	tokens    map[regional]*fleet
+	templates map[string]string // launch template names by id
+
+	faults   []Fault
+	before   []func(Call) FaultKind
+	after    []func(Call)
+	buckets  map[regional]*rate.Limiter
+	calls    []Call
+	counts   Counts
+	byAction map[string]int
+}
+
+// regional is a name that is unique only within a region.
+type regional struct{ region, name string }
+
+// New returns an empty account.
+func New(opts Options) *Simulator {
+	if opts.Now == nil {
+		opts.Now = time.Now
+	}
+	if !(opts.Speed > 0) {
+		opts.Speed = 1
+	}
+	opts.Region = cmp.Or(opts.Region, "us-east-1")
+	opts.Account = cmp.Or(opts.Account, "123456789012")
+	return &Simulator{
+		opts:      opts,
+		scripts:   map[string]Scenario{},
+		clusters:  map[regional]*cluster{},
+		families:  map[string][]*taskDefinition{},
+		fleetByID: map[string]*fleet{},
+		tokens:    map[regional]*fleet{},
+		templates: map[string]string{},
+		buckets:   map[regional]*rate.Limiter{},
+		byAction:  map[string]int{},
+	}
+}
+
+// appears reports whether a prerequisite that nobody made exists all the same.
+func (s *Simulator) appears(name string) bool {
+	return !s.opts.Strict && !strings.HasPrefix(name, "missing")
+}
+
+func (s *Simulator) arn(service, region, resource string) string {
+	partition := "aws"
+	switch home := cmp.Or(region, s.opts.Region); {
+	case strings.HasPrefix(home, "cn-"):
+		partition = "aws-cn"
+	case strings.HasPrefix(home, "us-gov-"):
+		partition = "aws-us-gov"
+	}
+	return "arn:" + partition + ":" + service + ":" + region + ":" + s.opts.Account + ":" + resource
+}
+
+// nextID returns a number that looks random, never repeats and is the same in every run.
+func (s *Simulator) nextID() uint64 {
+	s.serial++
+	return s.serial * 0x9e3779b97f4a7c15
+}
+
+func (s *Simulator) hexID() string { return fmt.Sprintf("%016x%016x", s.nextID(), s.nextID()) }
+
+func (s *Simulator) uuid() string {
+	id := s.hexID()
+	return id[:8] + "-" + id[8:12] + "-" + id[12:16] + "-" + id[16:20] + "-" + id[20:]
+}
+
+// resourceOf returns what follows "kind/" in an ARN, and any other text as it is.
+func resourceOf(nameOrARN, kind string) string {
+	if _, rest, ok := strings.Cut(nameOrARN, ":"+kind+"/"); ok && strings.HasPrefix(nameOrARN, "arn:") {
+		return rest
+	}
+	return nameOrARN
+}

@@ -1,0 +1,57 @@
+package awssim
+
+import (
+	"cmp"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+)
+
+const (
+	stsVersion   = "2011-06-15"
+	stsNamespace = "https://sts.amazonaws.com/doc/2011-06-15/"
+)
+
+var stsAPI = api{
+	name: "sts", contentType: "text/xml",
+	operations: map[string]operation{
+		"AssumeRole":        {run: (*Simulator).assumeRole},
+		"GetCallerIdentity": {run: (*Simulator).getCallerIdentity},
+	},
+	encode: func(action string, out doc) []byte {
+		return xmlDocument(action+"Response", stsNamespace, doc{action + "Result": out, "ResponseMetadata": doc{"RequestId": requestID}})
+	},
+	encodeError: func(err *apiError) []byte {
+		return xmlDocument("ErrorResponse", stsNamespace, doc{
+			"Error": doc{"Type": "Sender", "Code": err.code, "Message": err.message}, "RequestId": requestID,
+		})
+	},
+	throttled: apiError{http.StatusBadRequest, "Throttling", "Rate exceeded"},
+	broken:    apiError{http.StatusInternalServerError, "InternalFailure", "An internal error occurred."},
+	denied:    apiError{status: http.StatusForbidden, code: "AccessDenied"},
+}
+
+// assumeRole hands out the access key "assumed-ROLE", so that the call log shows who acted.
+func (s *Simulator) assumeRole(r *request) (doc, *apiError) {
+	arn, session := r.in.text("RoleArn"), r.in.text("RoleSessionName")
+	role := path.Base(arn)
+	switch {
+	case resourceOf(arn, "role") == arn || len(session) < 2:
+		return nil, refuse("ValidationError", "RoleArn must be a role's ARN, and RoleSessionName at least 2 characters long.")
+	case strings.HasPrefix(role, "missing"):
+		return nil, &apiError{http.StatusForbidden, "AccessDenied", "User: simulated is not authorized to perform: sts:AssumeRole on resource: " + arn}
+	}
+	lifetime := time.Duration(cmp.Or(r.in.count("DurationSeconds"), 3600)) * time.Second
+	return doc{
+		"AssumedRoleUser": doc{"Arn": s.arn("sts", "", "assumed-role/"+role+"/"+session), "AssumedRoleId": "simulated:" + session},
+		"Credentials": doc{
+			"AccessKeyId": "assumed-" + role, "SecretAccessKey": dummyKey, "SessionToken": dummyKey,
+			"Expiration": iso(s.opts.Now().Add(lifetime)),
+		},
+	}, nil
+}
+
+func (s *Simulator) getCallerIdentity(r *request) (doc, *apiError) {
+	return doc{"Account": s.opts.Account, "UserId": r.accessKey, "Arn": s.arn("iam", "", "user/"+r.accessKey)}, nil
+}
