@@ -1,0 +1,224 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/facetgen/facet/runtime/resource"
+	"github.com/facetgen/facet/runtime/wait"
+)
+
+// Engine runs the lifecycle of one kind of resource. It is safe for concurrent use, and
+// keeps nothing between calls.
+type Engine struct {
+	descriptor *resource.Descriptor
+	driver     Driver
+	clock      wait.Clock
+	traits     Traits
+	tags       tagging
+}
+
+// EngineOptions configure an [Engine].
+type EngineOptions struct {
+	// Clock is nil for the system's.
+	Clock wait.Clock
+	// DefaultTags go on each resource, below its spec's own.
+	DefaultTags map[string]string
+}
+
+// NewEngine returns the engine for a kind and its driver.
+func NewEngine(d *resource.Descriptor, driver Driver, opts EngineOptions) *Engine {
+	e := &Engine{descriptor: d, driver: driver, clock: opts.Clock}
+	if e.clock == nil {
+		e.clock = wait.SystemClock{}
+	}
+	if describer, ok := As[Describer](driver); ok {
+		e.traits = describer.Traits()
+	}
+	e.traits.Consistency = cmp.Or(e.traits.Consistency, DefaultConsistency)
+	e.tags = newTagging(d, e.traits, opts.DefaultTags)
+	return e
+}
+
+// Descriptor returns the kind's descriptor.
+func (e *Engine) Descriptor() *resource.Descriptor { return e.descriptor }
+
+// Driver returns the kind's driver.
+func (e *Engine) Driver() Driver { return e.driver }
+
+// Run carries an operation out, and returns when it has succeeded or failed or the context ends.
+func (e *Engine) Run(ctx context.Context, req Request) (Outcome, error) {
+	return e.Resume(ctx, req, State{})
+}
+
+// Resume is [Engine.Run] from a stored state.
+func (e *Engine) Resume(ctx context.Context, req Request, state State) (Outcome, error) {
+	return e.loop(ctx, req, state, false)
+}
+
+// Plan reads the cloud and returns what [Engine.Run] would do. It writes nothing.
+func (e *Engine) Plan(ctx context.Context, req Request) (*Plan, error) {
+	if req.Op = cmp.Or(req.Op, OpApply); !req.Op.writesSpec() && req.Op != OpDelete {
+		return nil, e.fail(req.Op, req.ID, fmt.Errorf("there is nothing to plan: %w", errors.ErrUnsupported))
+	}
+	outcome, err := e.loop(ctx, req, State{}, true)
+	if err != nil {
+		return nil, err
+	}
+	return outcome.Plan, nil
+}
+
+func (e *Engine) loop(ctx context.Context, req Request, state State, dry bool) (Outcome, error) {
+	last := Outcome{State: state}
+	for {
+		next, err := e.step(ctx, req, last.State, dry)
+		if next.Live == nil && last.Live != nil && last.Live.ID == next.State.ID {
+			next.Live = last.Live
+		}
+		if last.Plan != nil && (next.Plan == nil || last.Plan.Action != ActionNone) {
+			next.Plan = last.Plan
+		}
+		next.Applied = next.Applied || last.Applied
+		if req.OnProgress != nil && err == nil && next.Progress.isNewsAfter(last.Progress) {
+			req.OnProgress(next.Progress)
+		}
+		if last = next; err != nil || last.Done {
+			return last, err
+		}
+		if err := e.clock.Sleep(ctx, last.After); err != nil {
+			return last, e.fail(req.Op, last.State.ID, interrupted(err, last.State.Work))
+		}
+	}
+}
+
+func (p Progress) isNewsAfter(last Progress) bool {
+	return p.Phase != last.Phase || p.Message != last.Message || !slices.EqualFunc(p.Diagnoses, last.Diagnoses, wait.Diagnosis.Equal)
+}
+
+// Get reads a resource. One that is absent or deleted is [ErrNotFound]; absence is
+// believed only after several reads.
+func (e *Engine) Get(ctx context.Context, id string) (*Live, error) {
+	var live *Live
+	err := e.retry(ctx, func(ctx context.Context) (err error) {
+		for misses := 0; ; misses++ {
+			if live, err = e.read(ctx, id); err != nil || live != nil || misses == confirmations {
+				return err
+			}
+			if err := e.clock.Sleep(ctx, confirmationPause<<misses); err != nil {
+				return err
+			}
+		}
+	})
+	if err == nil && (live == nil || live.Status == Deleted) {
+		err = ErrNotFound
+	}
+	if err != nil {
+		return nil, e.fail("get", id, err)
+	}
+	return live, nil
+}
+
+// List yields the resources in the scope that a partial spec names, each once. It ends
+// after an error, which is [errors.ErrUnsupported] if the driver is no [Lister].
+func (e *Engine) List(ctx context.Context, scope resource.Value) iter.Seq2[*Live, error] {
+	return func(yield func(*Live, error) bool) {
+		seen := map[string]bool{}
+		err := e.retry(ctx, func(ctx context.Context) error {
+			return e.list(ctx, scope, func(live *Live) bool {
+				if seen[live.ID] || live.Status == Deleted {
+					return true
+				}
+				seen[live.ID] = true
+				return yield(live, nil)
+			})
+		})
+		if err != nil {
+			yield(nil, e.fail("list", "", err))
+		}
+	}
+}
+
+func (e *Engine) list(ctx context.Context, scope resource.Value, visit func(*Live) bool) error {
+	lister, ok := As[Lister](e.driver)
+	if !ok {
+		return errors.ErrUnsupported
+	}
+	for live, err := range lister.List(ctx, e.descriptor.Spec.Normalize(scope)) {
+		if err != nil || !visit(e.view(live)) {
+			return e.classify(err)
+		}
+	}
+	return nil
+}
+
+// read returns nil, and no error, for a resource that the cloud does not know.
+func (e *Engine) read(ctx context.Context, id string) (*Live, error) {
+	live, err := e.driver.Read(ctx, id)
+	if err = e.classify(err); errors.Is(err, ErrNotFound) {
+		err, live = nil, nil
+	}
+	if err != nil || live == nil {
+		return nil, err
+	}
+	view := e.view(live)
+	view.ID = cmp.Or(view.ID, id)
+	return view, nil
+}
+
+// view returns what callers see of a driver's report.
+func (e *Engine) view(reported *Live) *Live {
+	view := *reported
+	view.reported = reported
+	if owner, tagged := e.tags.read(reported.Spec)[OwnerTagKey]; tagged {
+		view.Owner = e.tags.text(owner)
+	}
+	view.Spec = e.tags.hide(e.descriptor.Spec.Normalize(reported.Spec))
+	view.Outputs = e.descriptor.Outputs.Normalize(reported.Outputs)
+	return &view
+}
+
+func (l *Live) asReported() *Live { return cmp.Or(l.reported, l) }
+
+// isAlive reports whether there is a resource, and it is not on its way out.
+func (l *Live) isAlive() bool { return l != nil && l.Status != Deleting && l.Status != Deleted }
+
+func (e *Engine) recordsOwner() bool { return e.tags.field != nil || e.traits.RecordsOwner }
+
+func (e *Engine) classify(err error) error {
+	if classifier, ok := As[Classifier](e.driver); ok && err != nil {
+		return cmp.Or(classifier.Classify(err), err)
+	}
+	return err
+}
+
+func (e *Engine) fail(op Op, id string, err error) error {
+	return &Error{Op: op, Kind: e.descriptor.Kind, ID: id, Err: err}
+}
+
+// retry repeats a call that is no part of an operation, and so has no deadline of its own.
+func (e *Engine) retry(ctx context.Context, call func(context.Context) error) error {
+	const patience = time.Minute
+	start := e.clock.Now()
+	for failures := 0; ; failures++ {
+		err := call(wait.WithClock(ctx, e.clock))
+		passing, ok := errors.AsType[*RetryableError](err)
+		if !ok || e.clock.Now().Sub(start) >= min(cmp.Or(passing.For, patience), patience) {
+			return err
+		}
+		if err := e.clock.Sleep(ctx, max(passing.After, backoff(failures, DefaultPoll, start.String()))); err != nil {
+			return err
+		}
+	}
+}
+
+// backoff doubles up to two polls. The seed spreads out callers that failed together.
+func backoff(failures int, poll time.Duration, seed string) time.Duration {
+	pause := min(min(poll, time.Second/2)<<min(failures, 16), 2*poll)
+	jitter := time.Duration(digest(seed, fmt.Sprint(failures))[0] % 8)
+	return pause - pause*jitter/16
+}

@@ -1,0 +1,232 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// maxTokens bounds a chain of client tokens, each of which stands for an earlier resource.
+const maxTokens = 1000
+
+// survey is what the cloud holds for a request.
+type survey struct {
+	// owned lists the caller's resources that are not deleted, the best known first.
+	owned []*Live
+	// missing says that a resource which should exist was not found.
+	missing bool
+	// unresolved says that nothing was found of a creation that may have been made.
+	unresolved bool
+	// untagged is the id of a resource that is known by its token, its tags not being visible yet.
+	untagged string
+	// namesake is whatever has the spec's name, dead or alive.
+	namesake *Live
+	// token is the one that a creation would use.
+	token string
+}
+
+func (v *survey) add(live *Live) {
+	if live != nil && live.Status != Deleted && !v.has(live.ID) {
+		v.owned = append(v.owned, live)
+	}
+}
+
+func (v *survey) has(id string) bool {
+	return slices.ContainsFunc(v.owned, func(live *Live) bool { return live.ID == id })
+}
+
+func (s *stepper) owns(live *Live) bool { return s.owner != "" && live.Owner == s.owner }
+
+func (s *stepper) isForeign(live *Live) bool {
+	return s.owner != "" && live.Owner != "" && live.Owner != s.owner
+}
+
+func conflictWith(live *Live) error { return &ConflictError{ID: live.ID, Owner: live.Owner} }
+
+// rootToken is the first client token of a creation. Secrets and control fields are no part of it.
+func (s *stepper) rootToken() string {
+	spec := s.tags.withDefaults(s.req.Spec, s.req.Spec)
+	for _, field := range s.descriptor.Spec.Fields {
+		if field.Control {
+			spec = withAt(spec, pathOf(field), unset)
+		}
+	}
+	return digest(s.descriptor.Name, s.req.Owner, spec.String())
+}
+
+// surveyKnown reads the resources that the state and the request name.
+func (s *stepper) surveyKnown(ctx context.Context) (*survey, error) {
+	found := &survey{}
+	if err := s.surveyCurrent(ctx, found); err != nil {
+		return nil, err
+	}
+	if err := s.surveyCreation(ctx, found); err != nil {
+		return nil, err
+	}
+	for _, id := range s.state.Retire {
+		live, err := s.read(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if live != nil && !s.isForeign(live) {
+			found.add(live)
+		}
+	}
+	return found, nil
+}
+
+func (s *stepper) surveyCurrent(ctx context.Context, found *survey) error {
+	ids := []string{s.state.ID}
+	if s.req.ID != s.state.ID && (s.req.ID != s.state.Adopted || s.state.ID == "") {
+		ids = append(ids, s.req.ID)
+	}
+	for _, id := range ids {
+		if id == "" {
+			continue
+		}
+		live, err := s.read(ctx, id)
+		switch {
+		case err != nil:
+			return err
+		case live == nil || live.Status == Deleted:
+			found.missing = found.missing || live == nil
+		case s.isForeign(live) && s.state.Creation != nil && id == s.state.ID:
+			s.state.ID = "" // a replayed token led to it
+		case s.isForeign(live) && !s.req.TakeOver:
+			return conflictWith(live)
+		case len(found.owned) > 0 && found.owned[0].isAlive() && !found.has(live.ID):
+			if s.req.Op.writesSpec() && !slices.Contains(s.state.Retire, live.ID) {
+				return fmt.Errorf("the id names %s, but %s is already managed here; take the id out, or release that one first",
+					live.ID, found.owned[0].ID)
+			}
+		default:
+			found.add(live)
+			if s.req.ID != "" {
+				s.state.Adopted = s.req.ID
+			}
+		}
+	}
+	return nil
+}
+
+// surveyCreation looks for what a creation left, if its result was never seen.
+func (s *stepper) surveyCreation(ctx context.Context, found *survey) error {
+	c := s.state.Creation
+	if c == nil {
+		return nil
+	}
+	var made *Live
+	if c.Name != "" {
+		live, err := s.read(ctx, c.Name)
+		if err != nil {
+			return err
+		}
+		if live.isAlive() && !s.owns(live) && s.recordsOwner() {
+			s.state.Creation = nil // someone else has the name
+			return nil
+		}
+		if live.isAlive() {
+			made = live
+		}
+	} else {
+		byToken, err := s.find(ctx, c.Token, found)
+		if err != nil {
+			return err
+		}
+		made = byToken[c.Token]
+	}
+	if found.unresolved = made == nil; made == nil {
+		return nil
+	}
+	s.state.Creation = nil
+	if !s.isForeign(made) {
+		found.add(made)
+	}
+	return nil
+}
+
+// find adds the owner's nameless resources to found, and returns all that it saw by token.
+func (s *stepper) find(ctx context.Context, token string, found *survey) (map[string]*Live, error) {
+	finder, ok := As[Finder](s.driver)
+	if !ok {
+		return map[string]*Live{}, nil
+	}
+	reports, err := finder.Find(ctx, FindRequest{Spec: s.req.Spec, Owner: s.owner, Token: token})
+	if err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		return nil, s.classify(err)
+	}
+	byToken := map[string]*Live{}
+	for _, reported := range reports {
+		live := s.view(reported)
+		byToken[live.Token] = live
+		isUntagged := live.Owner == "" && token != "" && live.Token == token
+		if isUntagged && s.now.Sub(live.Created) < s.traits.Consistency {
+			found.untagged = live.ID
+		}
+		if isUntagged || s.owns(live) {
+			found.add(live)
+		}
+	}
+	return byToken, nil
+}
+
+// search looks for the owner's resources that no id leads to, and settles the next creation's token.
+func (s *stepper) search(ctx context.Context, found *survey) error {
+	found.token = s.rootToken()
+	name := s.name(s.req.Spec)
+	if name == "" {
+		return s.followTokens(ctx, found)
+	}
+	var err error
+	if found.namesake, err = s.read(ctx, name); err != nil {
+		return err
+	}
+	if found.namesake != nil && s.owns(found.namesake) {
+		found.add(found.namesake)
+	}
+	if !s.req.Scan {
+		return nil
+	}
+	err = s.list(ctx, s.req.Spec, func(live *Live) bool {
+		if s.owns(live) {
+			found.add(live)
+		}
+		return true
+	})
+	if _, passing := errors.AsType[*RetryableError](err); passing || ctx.Err() != nil {
+		return err
+	}
+	return nil // a caller that may not list can still manage what it names
+}
+
+// followTokens walks the chain of tokens to the first that has not led to a resource. The
+// chain depends only on the request and the cloud, so each attempt arrives at the same one.
+func (s *stepper) followTokens(ctx context.Context, found *survey) error {
+	known := map[string]*Live{}
+	for range maxTokens {
+		if known[found.token] == nil {
+			var err error
+			if known, err = s.find(ctx, found.token, found); err != nil {
+				return err
+			}
+		}
+		live := known[found.token]
+		if live == nil {
+			return nil
+		}
+		found.token = digest(found.token, live.ID)
+	}
+	return errTooManyTokens
+}
+
+var errTooManyTokens = errors.New("every client token leads to an earlier resource; use another owner key")
+
+// tokenAfter returns the token for the successor of a named resource. The id is the same
+// for each bearer of a name, so the time of creation tells them apart.
+func tokenAfter(token string, dead *Live) string {
+	if dead == nil {
+		return token
+	}
+	return digest(token, dead.ID, fmt.Sprint(dead.Created.UnixNano()))
+}

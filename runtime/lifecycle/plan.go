@@ -1,0 +1,74 @@
+package lifecycle
+
+import (
+	"encoding/json"
+
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// Action is what a plan does to a resource.
+type Action string
+
+// The actions.
+const (
+	ActionNone    Action = "none"
+	ActionCreate  Action = "create"
+	ActionUpdate  Action = "update"
+	ActionReplace Action = "replace"
+	ActionDelete  Action = "delete"
+)
+
+// Plan is what an operation would do.
+type Plan struct {
+	Action Action `json:"action"`
+	// ID is the existing resource's, if there is one.
+	ID      string   `json:"id,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
+	// DeleteFirst says that a replacement, needed or deliberate, must delete before it creates.
+	DeleteFirst bool `json:"deleteFirst,omitempty"`
+	// Adopt says that the owner will be recorded, which alone is no Action.
+	Adopt bool `json:"adopt,omitempty"`
+	// Retire lists the owner's other resources, left by an interrupted replacement, which will be deleted.
+	Retire []string `json:"retire,omitempty"`
+	// Removed lists the fields of the previous spec that are gone, and keep their live
+	// value because they are no collection and have no default.
+	Removed []resource.Path `json:"removed,omitempty"`
+	// Live is the existing resource, or nil.
+	Live *Live `json:"-"`
+}
+
+// Destroys reports whether carrying the plan out deletes anything.
+func (p *Plan) Destroys() bool {
+	return p.Action == ActionReplace || p.Action == ActionDelete || len(p.Retire) > 0
+}
+
+// Change is one difference. Objects and maps are compared key by key; a list or a set
+// changes as a whole.
+type Change struct {
+	Path resource.Path
+	// Old is unset for an addition, and New for the removal of a map's key.
+	Old, New resource.Value
+	// Replace says that the change cannot be made in place.
+	Replace bool
+	// Reason is a short phrase: "cannot change in place".
+	Reason string
+}
+
+// MarshalJSON writes the change without its secrets and unknown values.
+func (c Change) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Path    resource.Path  `json:"path"`
+		Old     resource.Value `json:"old,omitzero"`
+		New     resource.Value `json:"new,omitzero"`
+		Replace bool           `json:"replace,omitempty"`
+		Reason  string         `json:"reason,omitempty"`
+	}{c.Path, Redact(c.Old), Redact(c.New), c.Replace, c.Reason})
+}
+
+// Redact returns v with the text "(secret)" or "(unknown)" in place of each such value.
+func Redact(v resource.Value) resource.Value {
+	if v.IsSecret() || v.IsUnknown() {
+		return resource.String(v.String())
+	}
+	return v.MapItems(Redact)
+}

@@ -1,0 +1,311 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// outlast returns a context that ends a little after ctx, so that a creation which is on
+// the wire can still bring its id back.
+func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
+	const grace = 10 * time.Second
+	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() {
+		select {
+		case <-time.After(grace):
+			cancel()
+		case <-longer.Done():
+		}
+	})
+	return longer, func() {
+		stop()
+		cancel()
+	}
+}
+
+func (s *stepper) create(ctx context.Context) error {
+	longer, cancel := outlast(ctx)
+	defer cancel()
+	if s.work.Failures == 0 {
+		s.work.Since = s.now
+	}
+	spec := s.tags.withHidden(s.tags.withDefaults(s.req.Spec, unset), unset, s.owner)
+	result, err := s.driver.Create(longer, CreateRequest{Spec: spec, Owner: s.owner, Token: s.state.Creation.Token})
+	return s.created(longer, result, s.classify(err))
+}
+
+// created takes in the answer to a creation, or to a poll of one.
+func (s *stepper) created(ctx context.Context, result Result, err error) error {
+	c := s.state.Creation
+	if result.Live != nil {
+		result.ID = cmp.Or(result.ID, result.Live.ID)
+	}
+	isEarlier := result.ID != "" && c.Name == "" && (result.ID == s.req.Replaces || result.ID == s.work.Replaced) && s.canCoexist()
+	switch {
+	case errors.Is(err, ErrTokenUsed):
+		return s.nextToken("")
+	case errors.Is(err, ErrExists):
+		return s.nameTaken(ctx, err)
+	case isEarlier, result.Live != nil && !result.Live.isAlive() && c.Name != "":
+		return s.nextToken(result.ID)
+	case result.ID != "":
+		s.succeed(result.ID)
+	}
+	if err != nil {
+		if _, passing := errors.AsType[*RetryableError](err); !passing && s.work.Failures == 0 && ctx.Err() == nil && !s.work.Created {
+			s.state.Creation = nil // it was refused, so there is nothing to look for
+		}
+		return err
+	}
+	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
+	switch {
+	case result.Pending != "":
+		return s.pend(result)
+	case !s.work.Created:
+		return errors.New("the driver returned no id for the new resource")
+	}
+	s.state.Phase, s.out.Applied = PhaseWaiting, true
+	return s.await(ctx)
+}
+
+func (s *stepper) canCoexist() bool { return !s.mustDeleteFirst(s.req.Spec, "") }
+
+// succeed makes a new resource the state's, in place of the one that it replaces.
+func (s *stepper) succeed(id string) {
+	if s.state.ID != "" && s.state.ID != id && !s.work.Created {
+		s.markForRetirement(s.state.ID)
+	}
+	s.state.ID, s.work.Created = id, true
+}
+
+// disown forgets the id that a creation returned, which turned out to be an earlier resource's.
+func (s *stepper) disown() {
+	if s.work.Created {
+		s.state.ID, s.work.Created, s.work.Cursor, s.out.Applied = "", false, "", false
+	}
+}
+
+// nextToken moves on from a token that led to the resource with the given id, or to none.
+func (s *stepper) nextToken(id string) error {
+	s.disown()
+	c := s.state.Creation
+	if c.Spent++; c.Spent > maxTokens {
+		s.state.Creation = nil
+		return errTooManyTokens
+	}
+	c.Token = digest(c.Token, id)
+	s.seen()
+	if id == "" && c.Spent > confirmations {
+		return s.pause(PhaseCreating, s.req.Poll, "creating")
+	}
+	return s.pause(PhaseCreating, 0, "creating")
+}
+
+// nameTaken finds out whether a name belongs to an earlier attempt, to someone else, or to
+// a resource that is only just gone.
+func (s *stepper) nameTaken(ctx context.Context, refusal error) error {
+	s.disown()
+	live, err := s.bearer(ctx)
+	switch {
+	case err != nil:
+		return err
+	case live == nil && s.state.Creation.Name == "":
+		s.state.Creation = nil
+		return fmt.Errorf("%w; adopt it by its id, or choose another name", refusal)
+	case live != nil && live.Status == Deleting:
+		return s.awaitDeletion(ctx, PhaseCreating, live)
+	case !live.isAlive(), live.ID == s.work.Replaced && s.predates(live):
+		return Retryable(refusal, s.traits.Consistency)
+	case s.owns(live), !s.recordsOwner() && s.work.Failures > 0:
+		s.succeed(live.ID)
+		s.state.Phase, s.state.Creation = PhaseWaiting, nil
+		return s.judge(ctx, live)
+	default:
+		s.state.Creation = nil
+		return conflictWith(live)
+	}
+}
+
+func (s *stepper) bearer(ctx context.Context) (*Live, error) {
+	if name := s.state.Creation.Name; name != "" {
+		return s.read(ctx, name)
+	}
+	var found survey
+	_, err := s.find(ctx, s.state.Creation.Token, &found)
+	var bearer *Live
+	for _, live := range found.owned {
+		if live.ID != s.work.Replaced && live.ID != s.req.Replaces {
+			bearer = live
+		}
+	}
+	return bearer, err
+}
+
+// predates reports whether a resource is known to be older than the operation.
+func (s *stepper) predates(live *Live) bool {
+	return !live.Created.IsZero() && live.Created.Before(s.work.Started.Truncate(time.Second))
+}
+
+func (s *stepper) pend(result Result) error {
+	s.state.Pending, s.work.Awaits = result.Pending, true
+	pause := cmp.Or(result.After, s.req.Poll)
+	if s.sinceWrite() < s.req.Poll { // most operations are over within a moment
+		pause = cmp.Or(result.After, min(time.Second, s.req.Poll))
+	}
+	return s.pause(s.state.Phase, pause, cmp.Or(result.Message, "the cloud is working on it"))
+}
+
+func (s *stepper) poll(ctx context.Context) error {
+	poller, ok := As[Poller](s.driver)
+	if !ok {
+		return errors.New("the driver returned a progress token, but is no Poller")
+	}
+	result, err := poller.Poll(ctx, s.state.Pending)
+	err = s.classify(err)
+	if _, passing := errors.AsType[*RetryableError](err); passing && !errors.Is(err, ErrTokenUsed) || err != nil && ctx.Err() != nil {
+		return err
+	}
+	s.state.Pending = ""
+	switch {
+	case !s.work.Awaits:
+		return s.drained(ctx, result, err)
+	case s.state.Phase == PhaseCreating:
+		return s.created(ctx, result, err)
+	case errors.Is(err, ErrTokenUsed):
+		s.work.Spent++
+		s.work.DeleteSent = false
+		return s.pause(s.state.Phase, s.req.Poll, "will retry: "+err.Error())
+	case s.state.Phase == PhaseDeleting:
+		return s.deleted(ctx, result, err)
+	case err != nil:
+		return err
+	case result.Pending != "":
+		return s.pend(result)
+	case s.state.Phase == PhaseUpdating:
+		s.work.Stale = nil // the cloud itself says that the change is made
+		return s.updated(ctx, result)
+	default:
+		return s.advance(ctx)
+	}
+}
+
+// drained takes in the poll of a write that an earlier operation left behind.
+func (s *stepper) drained(ctx context.Context, result Result, err error) error {
+	if s.state.Creation != nil {
+		switch {
+		case errors.Is(err, ErrExists):
+			s.state.ID, s.state.Creation = "", nil
+		case result.ID != "":
+			s.succeed(result.ID)
+			s.work.Created = false
+		}
+	}
+	if err == nil && result.Pending != "" {
+		s.state.Pending = result.Pending
+		return s.pause(s.state.Phase, cmp.Or(result.After, s.req.Poll), "waiting for an earlier request to finish")
+	}
+	s.state.Creation = nil
+	return s.advance(ctx)
+}
+
+// expectChanges notes the old values, so that a read from before the update is known as one.
+func (s *stepper) expectChanges(plan *Plan) {
+	if s.work.Stale == nil {
+		s.work.Stale = map[string]string{}
+	}
+	for _, change := range plan.Changes {
+		if old := plan.Live.Spec.At(change.Path); change.Reason != reasonWriteOnly && !old.HasSecret() && !change.New.HasSecret() {
+			s.work.Stale[change.Path.String()] = fingerprint(old)
+		}
+	}
+}
+
+func fingerprint(v resource.Value) string { return digest(v.String())[:8] }
+
+func (s *stepper) update(ctx context.Context) error {
+	live, err := s.read(ctx, s.state.ID)
+	if err != nil || live == nil && s.doubtAbsence(0) {
+		return err
+	}
+	if !live.isAlive() {
+		return fmt.Errorf("it was deleted before it could be updated: %w", ErrNotFound)
+	}
+	s.seen()
+	s.out.Live = live
+	if s.isForeign(live) && !s.req.TakeOver {
+		return conflictWith(live)
+	}
+	plan, want, err := s.planFor(ctx, live, false)
+	switch {
+	case err != nil:
+		return err
+	case plan.Action == ActionReplace:
+		return s.pause(PhasePlanning, s.req.Poll, "it has changed meanwhile")
+	case plan.Action == ActionNone && !plan.Adopt: // an attempt whose answer was lost got through
+		s.work.Since = cmp.Or(s.work.Since, s.now)
+		return s.updated(ctx, Result{})
+	case live.Status == Busy:
+		return s.pause(PhaseUpdating, s.req.Poll, "waiting until it can be changed")
+	}
+	s.expectChanges(plan)
+	s.work.Since = s.now
+	req := s.updateRequest(s.req, plan, want, cmp.Or(s.owner, live.Owner))
+	req.Force = req.Force && !s.work.wrote()
+	result, err := s.send(ctx, req)
+	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
+	if err != nil || s.state.Pending != "" {
+		return err
+	}
+	return s.updated(ctx, result)
+}
+
+func (s *stepper) send(ctx context.Context, req UpdateRequest) (Result, error) {
+	req.Token = s.writeToken(req.Live.ID, req.Spec.String())
+	result, err := s.driver.Update(ctx, req)
+	switch err = s.classify(err); {
+	case errors.Is(err, ErrTokenUsed):
+		s.work.Spent++
+		return result, Retryable(err, 0)
+	case err == nil && result.Pending != "":
+		return result, s.pend(result)
+	default:
+		return result, err
+	}
+}
+
+func (s *stepper) writeToken(parts ...string) string {
+	attempt := []string{s.work.Request, strconv.FormatInt(s.work.Started.UnixNano(), 10), fmt.Sprint(s.work.Updates, s.work.Spent)}
+	return digest(append(attempt, parts...)...)
+}
+
+func (s *stepper) updated(ctx context.Context, result Result) error {
+	s.work.Updates++
+	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
+	if result.Live != nil {
+		// An old value in the answer itself is the cloud's spelling of the new one.
+		for _, path := range s.stalePaths(s.view(result.Live)) {
+			delete(s.work.Stale, path)
+		}
+	}
+	s.state.Phase, s.work.Checked, s.out.Applied = PhaseWaiting, false, true
+	return s.await(ctx)
+}
+
+// reown writes nothing but the owner, which is a tag's value or empty.
+func (s *stepper) reown(ctx context.Context, live *Live, owner string) error {
+	if !s.recordsOwner() || live.Owner == owner {
+		return nil
+	}
+	s.work.Since = s.now
+	_, err := s.send(ctx, s.updateRequest(Request{}, &Plan{Live: live}, unset, owner))
+	if err == nil {
+		live.Owner = owner
+	}
+	return err
+}
