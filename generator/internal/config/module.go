@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,6 +22,7 @@ func ImportPathOf(folder string) (string, error) {
 	for below := ""; ; dir, below = filepath.Dir(dir), path.Join(filepath.Base(dir), below) {
 		file := filepath.Join(dir, "go.mod")
 		data, err := os.ReadFile(file)
+		data = bytes.TrimPrefix(data, []byte("\ufeff"))
 		switch {
 		case err == nil && modfile.ModulePath(data) == "":
 			return "", fmt.Errorf("%s has no module line; mend it, or pass --import-path", file)

@@ -70,6 +70,9 @@ func (f *Folder) findStale(unwanted map[string][]Sum) error {
 		if err != nil {
 			return err
 		}
+		if found.missing != "" {
+			f.vanished = append(f.vanished, found.missing)
+		}
 		if !found.exists {
 			continue
 		}
@@ -164,7 +167,7 @@ func (f *Folder) prune() {
 	if f.check {
 		return
 	}
-	for _, file := range f.stale {
+	for _, file := range slices.Concat(f.stale, f.vanished) {
 		dir := path.Dir(file)
 		for dir != "." && f.root.Remove(dir) == nil {
 			dir = path.Dir(dir)

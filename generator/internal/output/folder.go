@@ -39,10 +39,11 @@ type Folder struct {
 	written []Change         // with relative paths
 	diags   diag.List
 
-	changes []Change
-	stale   []string
-	moves   []move
-	done    []move // how to take back what has been moved
+	changes  []Change
+	stale    []string
+	vanished []string // stale, and gone already
+	moves    []move
+	done     []move // how to take back what has been moved
 }
 
 func newFolder(name, path string, check bool) *Folder {
