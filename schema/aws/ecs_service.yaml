@@ -51,8 +51,6 @@ api:
   update:
     operation: UpdateService
     with: {Cluster: "${cluster}", Service: "${name}"}
-    result: Service
-    whole: [DeploymentConfiguration, NetworkConfiguration]
     hook: github.com/facetgen/facet/runtime/aws/ecs.UpdateService
   delete:
     operation: DeleteService

@@ -21,7 +21,7 @@ func (s *sdkResolver) operation(node *source.Node, refs []string, keys ...string
 	op := &model.Operation{Name: node.Get("operation").Text, Hook: s.symbol(node.Get("hook"))}
 	op.Request = &model.Mapping{Object: s.r.Spec, Struct: op.Input()}
 	s.r.Permissions = append(s.r.Permissions, s.types.Prefix+":"+op.Name)
-	for _, key := range []string{"result", "token", "whole"} {
+	for _, key := range []string{"result", "token"} {
 		if node.Get(key) != nil && !slices.Contains(keys, key) {
 			s.diags.Errorf(node.Entry(key).Pos, "bad-binding", "`%s` has no meaning for this operation", key).Hintf("remove it")
 		}
@@ -112,9 +112,9 @@ func (s *sdkResolver) resolveWrites() {
 	}
 	nodes := s.updateNodes()
 	for _, node := range nodes {
-		if op := s.operation(node, s.liveNames(), "whole"); op != nil {
+		if op := s.operation(node, s.liveNames()); op != nil {
 			op.Request = s.mapRoot(s.r.Spec, op.Input(), update)
-			s.resolveWhole(op, node)
+			s.groupFields(op)
 			s.bound.Updates = append(s.bound.Updates, op)
 		}
 	}
@@ -148,10 +148,7 @@ func (s *sdkResolver) resolveCreatedID(op *model.Operation, node *source.Node) {
 	}
 }
 
-func (s *sdkResolver) resolveWhole(op *model.Operation, node *source.Node) {
-	for _, name := range node.Get("whole").List() {
-		findMember(s.types, op.Input(), name.Text, name.Pos, &s.diags)
-	}
+func (s *sdkResolver) groupFields(op *model.Operation) {
 	for _, member := range s.types.Members(op.Input()) {
 		var group []string
 		for _, link := range op.Request.Links {
@@ -162,8 +159,8 @@ func (s *sdkResolver) resolveWhole(op *model.Operation, node *source.Node) {
 		if member.Required {
 			op.Always = append(op.Always, group...)
 		}
-		if len(group) > 1 || len(group) == 1 && (member.Required || slices.Contains(node.Get("whole").Strings(), member.Name)) {
-			op.Whole = append(op.Whole, group)
+		if len(group) > 1 {
+			op.Together = append(op.Together, group)
 		}
 	}
 }

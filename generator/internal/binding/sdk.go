@@ -155,9 +155,6 @@ func (s *sdkResolver) resolveRetry() {
 		if rule.Code == "" && rule.Message == "" {
 			s.diags.Errorf(node.Pos, "bad-binding", "this would retry every error").Hintf("set `code` or `message`")
 		}
-		for _, name := range node.Get("on").List() {
-			s.hasOperation(name)
-		}
 		s.bound.Retry = append(s.bound.Retry, rule)
 	}
 }

@@ -27,6 +27,7 @@ func NewFile(importPath, name string) *jen.File {
 	file.HeaderComment("// " + target.Generated)
 	file.ImportName(Resource, "resource")
 	file.ImportName(Lifecycle, "lifecycle")
+	file.ImportName(Runtime+"/compat", "compat")
 	return file
 }
 

@@ -100,10 +100,10 @@ type Operation struct {
 	// An empty Result is the whole output.
 	Result, Next MemberPath
 
-	// Whole lists the groups of an update's fields that are sent together and complete,
-	// and Always the fields that every call needs.
-	Whole  [][]string
-	Always []string
+	// Together lists the groups of an update's fields that share a member, and Always
+	// the fields that every call needs.
+	Together [][]string
+	Always   []string
 }
 
 // Input returns the type of the request.

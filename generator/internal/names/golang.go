@@ -26,7 +26,7 @@ func GoName(name string) string {
 // goDerived lists the identifiers that the Go target declares for a resource, beside its types.
 func goDerived(name string) []string {
 	return []string{
-		name, name + "Spec", name + "Outputs", name + "Client", name + "Descriptor", name + "Kind",
+		name, name + "Spec", name + "Outputs", name + "Client", name + "Descriptor",
 		"New" + name + "Client", "New" + name + "Driver",
 	}
 }

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/generator/internal/target/golang"
 	"github.com/facetgen/facet/generator/internal/target/jsonschema"
 	"github.com/facetgen/facet/generator/internal/target/kubeform"
 	"github.com/facetgen/facet/generator/internal/target/pulumi"
@@ -19,6 +20,7 @@ type kind struct {
 
 // kinds lists every target.
 var kinds = []kind{
+	{name: "go", byDefault: true, needsModule: true, create: golang.New},
 	{name: "kubeform", byDefault: true, create: kubeform.New},
 	{name: "pulumi", byDefault: true, create: pulumi.New},
 	{name: "jsonschema", byDefault: true, create: jsonschema.New},
