@@ -1,0 +1,124 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"weak"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// connection is what a Secret leads to.
+type connection struct {
+	session *lifecycle.Session
+	// location holds the settings, such as the region, that say where resources are.
+	location string
+	secrets  []string // to keep out of messages
+}
+
+// connections turns Secrets into sessions. Secrets with equal settings share one,
+// and with it their batches and rate limits.
+type connections struct {
+	registry   *lifecycle.Registry
+	options    options
+	cache, api client.Reader
+
+	mu         sync.Mutex
+	bySecret   map[client.ObjectKey]versioned
+	bySettings map[string]weak.Pointer[connection]
+}
+
+type versioned struct {
+	*connection
+	resourceVersion string
+}
+
+func (c *connections) get(ctx context.Context, key client.ObjectKey) (*connection, error) {
+	seen := secretMetadata()
+	if err := c.cache.Get(ctx, key, seen); err == nil {
+		c.mu.Lock()
+		known := c.bySecret[key]
+		c.mu.Unlock()
+		if known.connection != nil && known.resourceVersion == seen.ResourceVersion {
+			return known.connection, nil
+		}
+	}
+	var secret corev1.Secret
+	if err := c.api.Get(ctx, key, &secret); apierrors.IsNotFound(err) {
+		return nil, refuse("SecretMissing", "the Secret %s does not exist in the namespace %s", key.Name, key.Namespace)
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the Secret %s: %w", key.Name, err)
+	}
+	settings, err := readSettings(c.registry.Config, secret.Data)
+	var conn *connection
+	if err == nil {
+		conn, err = c.open(ctx, key, secret.ResourceVersion, settings)
+	}
+	switch {
+	case errors.Is(err, lifecycle.ErrForbidden):
+		return nil, refuse("SecretNotAllowed", "the Secret %s: %v (the controller's flags --allow-own-identity and --allow-endpoint each lift one limit, but never both for one Secret)", key.Name, err)
+	case err != nil:
+		return nil, refuse("SecretInvalid", "the Secret %s: %s", key.Name, redact(err.Error(), secretsOf(c.registry.Config, settings)))
+	}
+	return conn, nil
+}
+
+func (c *connections) open(ctx context.Context, key client.ObjectKey, resourceVersion string, settings resource.Value) (*connection, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.bySecret == nil {
+		c.bySecret, c.bySettings = map[client.ObjectKey]versioned{}, map[string]weak.Pointer[connection]{}
+	}
+	identity := digest("", settings)
+	conn := c.bySettings[identity].Value()
+	if conn == nil {
+		session, err := c.connect(context.WithoutCancel(ctx), settings)
+		if err != nil {
+			return nil, err
+		}
+		conn = &connection{session: session, location: locationOf(c.registry.Config, settings), secrets: secretsOf(c.registry.Config, settings)}
+		for other, pointer := range c.bySettings {
+			if pointer.Value() == nil {
+				delete(c.bySettings, other)
+			}
+		}
+		c.bySettings[identity] = weak.Make(conn)
+	}
+	c.bySecret[key] = versioned{conn, resourceVersion}
+	return conn, nil
+}
+
+// connect never allows an endpoint together with the controller's identity, which
+// would send the operator's credentials wherever a tenant likes.
+func (c *connections) connect(ctx context.Context, settings resource.Value) (*lifecycle.Session, error) {
+	session, err := c.registry.Connect(ctx, settings, lifecycle.ConnectOptions{NoAmbient: !c.options.allowOwnIdentity, NoEndpoint: true})
+	if errors.Is(err, lifecycle.ErrForbidden) && c.options.allowEndpoint {
+		return c.registry.Connect(ctx, settings, lifecycle.ConnectOptions{NoAmbient: true})
+	}
+	return session, err
+}
+
+// forget drops what is known of a Secret that has changed or gone.
+func (c *connections) forget(secret client.Object) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.bySecret, client.ObjectKeyFromObject(secret))
+}
+
+func locationOf(config *resource.Object, settings resource.Value) string {
+	var parts []string
+	for name, value := range settings.Entries() {
+		if field := config.Field(name); field.Immutable && !field.Sensitive {
+			parts = append(parts, field.NameIn(resource.Kubeform)+" "+value.Reveal().String())
+		}
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,279 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilwait "k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/facetgen/facet/runtime/kube/kubeapi"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+const (
+	// stepTimeout frees a worker from a cloud that does not answer.
+	stepTimeout = 2 * time.Minute
+	// releaseTimeout bounds the attempt to remove the owner from a resource that stays.
+	releaseTimeout = time.Minute
+	// atOnce is the shortest requeue; zero would mean none.
+	atOnce = time.Nanosecond
+)
+
+// reconciler serves one kind.
+type reconciler struct {
+	kind        schema.GroupVersionKind
+	descriptor  *resource.Descriptor
+	options     options
+	connections *connections
+	client      client.Client
+	api, cache  client.Reader
+	events      events.EventRecorder
+
+	mu       sync.Mutex
+	reserved map[string]string // owner tags, by claim
+	failures map[client.ObjectKey]int
+}
+
+// next is what follows a step.
+type next struct {
+	after time.Duration // zero: nothing until the object changes
+	letGo bool          // the finalizer has done its work
+}
+
+func (r *reconciler) empty() *unstructured.Unstructured {
+	raw := &unstructured.Unstructured{}
+	raw.SetGroupVersionKind(r.kind)
+	return raw
+}
+
+// Reconcile takes one step for one object. It returns only the errors of Kubernetes'
+// own API; those of the cloud go into the object's conditions.
+func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	raw := r.empty()
+	if err := r.api.Get(ctx, request.NamespacedName, raw); err != nil {
+		r.forgetFailures(request.NamespacedName)
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	o, err := readObjectOf(r.descriptor, raw)
+	if err != nil || o.isDeleted() && !o.isGuarded() {
+		return reconcile.Result{}, err
+	}
+	if !o.isDeleted() {
+		if err := o.guard(ctx, r.client, true); err != nil {
+			return afterWrite(err, 0)
+		}
+	}
+	then := r.advance(ctx, o)
+	if ctx.Err() != nil {
+		return reconcile.Result{}, nil // the process is stopping, and the next repeats the step
+	}
+	if then.letGo {
+		r.unreserve(o)
+		err = o.guard(ctx, r.client, false)
+	} else {
+		err = o.storeStatus(ctx, r.client)
+	}
+	if err == nil {
+		r.publish(ctx, o)
+	}
+	return afterWrite(err, then.after)
+}
+
+func afterWrite(err error, after time.Duration) (reconcile.Result, error) {
+	switch {
+	case apierrors.IsConflict(err):
+		return reconcile.Result{RequeueAfter: atOnce}, nil
+	case err != nil:
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	default:
+		return reconcile.Result{RequeueAfter: after}, nil
+	}
+}
+
+func (r *reconciler) publish(ctx context.Context, o *object) {
+	for _, n := range o.news {
+		kind := corev1.EventTypeNormal
+		if n.warning {
+			kind = corev1.EventTypeWarning
+		}
+		r.events.Eventf(o.Unstructured, nil, kind, n.reason, "Reconcile", "%s", n.message)
+		ctrllog.FromContext(ctx).Info(n.message, "type", kind, "reason", n.reason, "id", o.State.ID)
+		eventCount.WithLabelValues(r.kind.Kind, kind, n.reason).Inc()
+	}
+}
+
+func (r *reconciler) advance(ctx context.Context, o *object) next {
+	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
+	defer cancel()
+	if o.envelope.HasRemoteBackend && !o.isDeleted() && o.current(kubeapi.ConditionReady) == nil {
+		o.announce(true, "RemoteBackendIgnored", "spec.remoteBackend is ignored: there is no Terraform state to keep.")
+	}
+	var then next
+	var err error
+	switch {
+	case o.envelope.Paused:
+		o.reportPaused()
+	case o.isDeleted():
+		then, err = r.remove(ctx, o)
+	case len(o.violations) > 0:
+		lines := make([]string, len(o.violations))
+		for i, violation := range o.violations {
+			lines[i] = violation.String()
+		}
+		o.reportFailure(refuse("InvalidSpec", "%s", strings.Join(lines, "\n")))
+	default:
+		then, err = r.apply(ctx, o)
+	}
+	if err != nil {
+		o.reportFailure(err)
+		then.after = r.backOff(o, err)
+	}
+	return then
+}
+
+func (r *reconciler) apply(ctx context.Context, o *object) (next, error) {
+	engine, location, err := r.connect(ctx, o)
+	if err != nil {
+		return next{}, err
+	}
+	concealed := conceal(o.owner(), o.spec)
+	if o.Applied.IsSet() {
+		o.Applied = withAttempted(r.descriptor.Spec, o.Applied, concealed)
+	} else {
+		o.Applied = concealed
+	}
+	out, err := r.step(ctx, o, engine, location, lifecycle.Request{
+		Op: lifecycle.OpApply, Previous: restore(o.owner(), o.Applied, o.spec), Ignore: o.envelope.IgnoreChanges,
+		NoReplace: !o.envelope.AllowReplace,
+		// The conditions show a cause as soon as it is seen, and the cloud may yet recover.
+		Patient: true,
+	})
+	if out.Done {
+		o.Applied = concealed
+	}
+	if o.Adopting != "" && (out.Done || err != nil) {
+		r.endAdoption(o, out)
+	}
+	if !out.Done {
+		return next{after: max(out.After, atOnce)}, err
+	}
+	o.reportReady()
+	r.forgetFailures(client.ObjectKeyFromObject(o))
+	return next{after: utilwait.Jitter(r.options.resync, 0.1)}, nil
+}
+
+func (r *reconciler) remove(ctx context.Context, o *object) (next, error) {
+	if o.Adopting != "" && o.Inherited == "" {
+		// The adoption is not complete, so only the owner's tag can say that it is ours.
+		if o.State.ID == o.Adopting {
+			o.State.ID, o.State.Adopted = "", ""
+		}
+		o.Adopting = ""
+	}
+	request := lifecycle.Request{Op: lifecycle.OpDelete}
+	if o.envelope.KeepOnDelete {
+		request = lifecycle.Request{Op: lifecycle.OpRelease, Timeout: releaseTimeout}
+	}
+	var out lifecycle.Outcome
+	engine, location, err := r.connect(ctx, o)
+	if err == nil {
+		out, err = r.step(ctx, o, engine, location, request)
+	}
+	_, foreign := errors.AsType[*lifecycle.ConflictError](err)
+	refused, _ := errors.AsType[*refusal](err)
+	switch {
+	case err == nil:
+		return next{letGo: out.Done, after: max(out.After, atOnce)}, nil
+	case foreign || refused != nil && refused.reason == "Conflict":
+		o.announce(true, "NotOwner", "Nothing was deleted: "+err.Error())
+	case o.envelope.KeepOnDelete:
+		o.announce(true, "NotReleased", "The resource keeps this object's owner tag: "+err.Error())
+	case o.mayHaveResource() || o.Inherited != "" || o.Claim != "":
+		return next{}, err
+	}
+	return next{letGo: true}, nil
+}
+
+// connect returns the way to the object's resource, once it is sure which that is.
+func (r *reconciler) connect(ctx context.Context, o *object) (engine *lifecycle.Engine, location string, err error) {
+	conn, err := r.connections.get(ctx, client.ObjectKey{Namespace: o.GetNamespace(), Name: o.envelope.Secret})
+	if err != nil {
+		return nil, "", err
+	}
+	o.secrets = append(o.secrets, conn.secrets...)
+	if o.mayHaveResource() && o.Location != conn.location {
+		return nil, "", refuse("LocationChanged", "the resource was made with %s, but the Secret %s has %s; going on would leave it behind",
+			cmp.Or(o.Location, "the controller's defaults"), o.envelope.Secret, cmp.Or(conn.location, "the controller's defaults"))
+	}
+	if engine, err = conn.session.Engine(r.kind.Kind); err != nil {
+		return nil, "", err
+	}
+	return engine, conn.location, r.admit(ctx, o, engine, conn.location)
+}
+
+// step runs the lifecycle once, and records in the object what came of it.
+func (r *reconciler) step(ctx context.Context, o *object, engine *lifecycle.Engine, location string, request lifecycle.Request) (lifecycle.Outcome, error) {
+	request.Owner, request.Spec, request.Poll = o.owner(), o.spec, r.options.poll
+	request.ID, request.TakeOver = o.Adopting, o.Adopting != ""
+	out, err := engine.Step(ctx, request, o.State)
+	o.State, o.Location = out.State, location
+	o.redactState()
+	if _, foreign := errors.AsType[*lifecycle.ConflictError](err); foreign {
+		r.unreserve(o)
+		o.Claim = ""
+	} else if out.Live != nil && out.Live.ID == o.State.ID {
+		o.observe(out.Live)
+		o.Claim = claimOn(out.Live, location)
+	}
+	if err != nil {
+		return out, err
+	}
+	if out.Plan != nil {
+		o.announcePlan(out.Plan)
+	}
+	// A failure stays on show while it is tried again, and a check for drift that
+	// has to wait its turn is no reason to doubt the resource.
+	retrying := o.current(kubeapi.ConditionStalled) != nil && out.After == 0
+	checking := o.isReady() && out.Progress.Phase == lifecycle.PhasePlanning
+	if !out.Done && !retrying && !checking {
+		o.reportProgress(out.Progress)
+	}
+	return out, nil
+}
+
+// backOff returns the pause before a failed operation is begun again.
+func (r *reconciler) backOff(o *object, err error) time.Duration {
+	if _, ok := errors.AsType[*lifecycle.FailedError](err); ok {
+		return r.options.resync // trying again may well deploy what has just been rolled back
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.failures == nil {
+		r.failures = map[client.ObjectKey]int{}
+	}
+	key := client.ObjectKeyFromObject(o)
+	pause := r.options.poll << r.failures[key]
+	if pause < r.options.resync {
+		r.failures[key]++
+	}
+	return min(pause, r.options.resync)
+}
+
+func (r *reconciler) forgetFailures(key client.ObjectKey) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.failures, key)
+}
