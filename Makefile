@@ -4,7 +4,7 @@ INSTALL := e2e/tools/install.sh
 
 export FACET_CORPUS ?= $(abspath ../shared/corpus)
 
-.PHONY: build generate test e2e lint corpus bench
+.PHONY: build generate test e2e lint corpus bench dist
 
 build: ## The commands, in bin/
 	go build -o bin/ ./cmd/...
@@ -28,3 +28,10 @@ lint:
 
 corpus: ## Imports, generates and checks every schema of the corpus
 	go test -C e2e -count=1 -timeout 3h -v ./corpus -all
+
+bench: ## Facet beside its peers; see docs/performance.md
+	$(INSTALL) peers
+	go run -C e2e ./bench $(BENCHFLAGS)
+
+dist: ## Release archives and checksums, in dist/
+	go run ./cmd/facet dist $(DISTFLAGS) ./cmd/facet ./cmd/facetctl ./cmd/pulumi-resource-facet-aws

@@ -86,6 +86,15 @@ func (n *Node) Strings() []string {
 	return texts
 }
 
+// Keys returns a map's keys.
+func (n *Node) Keys() []string {
+	var keys []string
+	for entry := range n.All() {
+		keys = append(keys, entry.Key)
+	}
+	return keys
+}
+
 // All iterates over a map's entries.
 func (n *Node) All() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {

@@ -17,7 +17,7 @@ import (
 
 // Limits on one input, far above real use.
 const (
-	MaxFileSize = 16 << 20
+	MaxFileSize = 64 << 20
 	MaxDepth    = 200
 	// MaxAliasNodes bounds the values that a document's aliases expand to.
 	MaxAliasNodes = 1 << 20

@@ -1,5 +1,87 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"path/filepath"
 
-func importProviderCommands(*console) []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/generator/internal/importer"
+	"github.com/facetgen/facet/generator/internal/output"
+	"github.com/facetgen/facet/generator/internal/target"
+)
+
+func importProviderCommands(c *console) []*cobra.Command {
+	return []*cobra.Command{
+		importProviderCommand(c, importer.CloudFormation, "cloudformation",
+			"Import CloudFormation resource schemas: files, folders or AWS's zip",
+			"  facet import cloudformation CloudformationSchema.zip --out schema/aws --only 'sqs.*'"),
+		importProviderCommand(c, importer.Pulumi, "pulumi",
+			"Import a Pulumi package schema",
+			"  pulumi package get-schema random > random.json\n  facet import pulumi random.json --out schema/random"),
+		importProviderCommand(c, importer.Terraform, "terraform",
+			"Import what `terraform providers schema -json` prints, also gzipped",
+			"  terraform providers schema -json > aws.json\n  facet import terraform aws.json --out schema/aws --only 'aws_ecs_*'"),
+	}
+}
+
+func importProviderCommand(c *console, format importer.Format, name, short, example string) *cobra.Command {
+	var out string
+	var options importer.Options
+	cmd := &cobra.Command{Use: name + " PATH... --out DIR", Short: short, Example: example}
+	cmd.Flags().StringVar(&out, "out", "", "the schema `folder` to write")
+	cmd.Flags().StringSliceVar(&options.Only, "only", nil, "keep only the resources that match a `glob`, by Facet's name or the source's")
+	cmd.Flags().StringVar(&options.Provider, "provider", "", "the provider's `name` (default: the source's)")
+	resultFormat := formatFlag(cmd, formatJSON)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if len(paths) == 0 || out == "" {
+			return usagef("name what to import, and the folder to write with --out")
+		}
+		inputs, diags := importer.Inputs(paths)
+		if err := c.report(diags); err != nil {
+			return err
+		}
+		options.Progress = c.progress("importing")
+		result, err := importer.Import(cmd.Context(), format, inputs, options)
+		if err == nil {
+			err = writeImport(cmd.Context(), out, result.Files)
+		}
+		if err != nil {
+			return err
+		}
+		c.clearProgress()
+		if *resultFormat == formatJSON {
+			return c.printJSON(struct {
+				Resources int             `json:"resources"`
+				Notes     []importer.Note `json:"notes"`
+			}{result.Resources, append([]importer.Note{}, result.Notes...)})
+		}
+		_, err = fmt.Fprintf(c.stdout, "Imported %s; %s in %s\n",
+			count(result.Resources, "resource"), count(len(result.Notes), "note"), filepath.Join(out, importer.ReportName))
+		return err
+	}
+	return cmd
+}
+
+// writeImport replaces an earlier import in dir, and leaves all other files alone.
+func writeImport(ctx context.Context, dir string, files []target.File) error {
+	const owner = "import"
+	transaction, err := output.Begin(ctx, []string{dir}, output.Options{})
+	if err != nil {
+		return err
+	}
+	defer transaction.Close()
+	folder := transaction.Folder(dir)
+	folder.Run(owner)
+	for _, file := range files {
+		if _, err := folder.Put(owner, file.Path, file.Data, false); err != nil {
+			return err
+		}
+	}
+	report, err := transaction.Commit()
+	if err != nil {
+		return err
+	}
+	return report.Diagnostics.Err()
+}

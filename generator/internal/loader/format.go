@@ -113,7 +113,7 @@ func (c *formatChecker) report(failure *jsonschema.ValidationError, keyword stri
 	switch {
 	case node.Kind == resource.KindNull && entry != nil && !isName && !isRequiredKey(entry.Key): // counts as not there
 	case keyword == "additionalProperties":
-		known := keysOf(rule.Get("properties"))
+		known := rule.Get("properties").Keys()
 		for _, entry := range node.Entries {
 			if !slices.Contains(known, entry.Key) {
 				d := c.diags.Errorf(entry.Pos, "unknown-key", "unknown key %q", entry.Key)

@@ -23,7 +23,7 @@ func merge(base, over *source.Node, inData bool, diags *diag.List) *source.Node 
 		identity, byItem := listKeys[entry.Key]
 		switch removes := entry.Value.Kind == resource.KindNull; {
 		case removes && old == nil:
-			diags.Errorf(entry.Pos, "unused-override", "the base has no %q to remove", entry.Key).Suggest(entry.Key, keysOf(base))
+			diags.Errorf(entry.Pos, "unused-override", "the base has no %q to remove", entry.Key).Suggest(entry.Key, base.Keys())
 		case removes:
 			merged.Entries = slices.DeleteFunc(merged.Entries, func(e source.Entry) bool { return e.Key == entry.Key })
 		case old == nil:
@@ -63,12 +63,4 @@ func reportsRemoval(item *source.Node, identity string, diags *diag.List) bool {
 	diags.Errorf(item.Pos, "unused-override", "no base has the %s %q to remove", identity, item.Get(identity).String()).
 		Hintf("correct the %s, or delete this entry", identity)
 	return true
-}
-
-func keysOf(node *source.Node) []string {
-	var keys []string
-	for entry := range node.All() {
-		keys = append(keys, entry.Key)
-	}
-	return keys
 }

@@ -86,6 +86,22 @@ func OpenWith(location string, options Options) (*Schema, diag.List) {
 	return s, diags
 }
 
+// OpenSettings opens a schema that is only the text of a provider.yaml, for [Schema.LoadText].
+func OpenSettings(name string, text []byte) (*Schema, diag.List) {
+	var diags diag.List
+	if settings := (file{name, text}).parse(&diags); settings != nil {
+		if provider := buildProvider([]*layer{{settings: settings}}, Options{}, &diags); !diags.HasErrors() {
+			return &Schema{Provider: provider, resolver: binding.NewResolver(nil)}, diags
+		}
+	}
+	return nil, diags
+}
+
+// LoadText is [Schema.Load] for a resource file that is not on disk.
+func (s *Schema) LoadText(name string, text []byte) (*model.Resource, diag.List) {
+	return s.Load(&Entry{files: []file{{name, text}}})
+}
+
 // addEntries adds one layer's files to their resources.
 func addEntries(entries map[string]*Entry, files []file, diags *diag.List) {
 	inLayer := map[string]file{}

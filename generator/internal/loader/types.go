@@ -53,7 +53,7 @@ func (b *builder) typeOf(node *source.Node, at site) *model.Type {
 	case t.Kind == resource.TypeObject:
 		t.Object = &model.Object{Pos: at.pos, Def: at.def, Parent: at.parent, Title: node.Get("title").String()}
 		b.objects = append(b.objects, t.Object)
-		if len(keysOf(node.Get("fields"))) == 0 {
+		if len(node.Get("fields").Keys()) == 0 {
 			b.diags.Errorf(at.pos, "missing-key", "the object %s has no fields", at.label).Hintf("add `fields`, or use `type: json` for free-form data")
 		}
 		b.prose(&t.Object.Description, node.Get("description"), t.Object)

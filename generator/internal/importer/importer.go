@@ -1,0 +1,256 @@
+// Package importer turns the schemas that providers publish into canonical
+// ones. What it cannot carry exactly it widens, never narrows, and reports.
+package importer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/facetgen/facet/generator/internal/loader"
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/generator/internal/names"
+	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/source"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// Format reads one file of a provider's format. It returns nil after an error.
+type Format func(root *source.Node, providerName string, diags *diag.List) *provider
+
+// The formats.
+var (
+	CloudFormation Format = cloudFormation
+	Pulumi         Format = pulumi
+	Terraform      Format = terraform
+)
+
+// Options steer an import.
+type Options struct {
+	// Provider replaces the name that the source gives.
+	Provider string
+	// Only holds globs on resources' names, ours or the source's; none means all.
+	Only []string
+	// Progress, unless nil, is called from any goroutine.
+	Progress func(done, total int)
+}
+
+// Result is a schema folder. The loader has accepted each of its files.
+type Result struct {
+	Files     []target.File
+	Resources int
+	Notes     []Note
+}
+
+// provider is what one input holds.
+type provider struct {
+	name, displayName, description string
+	drafts                         []*draft
+	notes                          []Note
+}
+
+const deprecatedAtSource = "The provider has deprecated it."
+
+// leaveOut notes the parts of a package that are not resources.
+func (p *provider) leaveOut(root *source.Node, keys ...string) {
+	for _, key := range keys {
+		if len(root.Get(key).Keys()) > 0 {
+			p.notes = append(p.notes, Note{Resource: p.name, Path: "/" + key, Text: "is not a resource, and is left out"})
+		}
+	}
+}
+
+func newDraft(pos diag.Pos, origin, module, name string) *draft {
+	return &draft{
+		pos: pos, origin: origin, module: moduleName(module), name: typeName(name),
+		spec: &object{}, outputs: &object{}, renames: map[string]int{},
+	}
+}
+
+// rendering is a draft as a file, with what the loader has made of that.
+type rendering struct {
+	*draft
+	text         []byte
+	names        model.Names
+	claims       names.Claims
+	types        typeKeys
+	originalKeys map[string]string
+}
+
+// path repeats the module in the file's name, which keeps it from being provider.yaml.
+func (d *draft) path() string { return d.module + "/" + d.module + "_" + names.Snake(d.name) + ".yaml" }
+
+// Import reads the inputs. The error is a diag.List when they are at fault.
+func Import(ctx context.Context, format Format, inputs []Input, options Options) (*Result, error) {
+	p, err := read(ctx, format, inputs, options.Provider)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := block().value("facet", resource.Int(loader.FormatVersion)).text("provider", cmp.Or(options.Provider, providerName(p.name))).
+		text("version", "0.1.0").text("displayName", strings.Join(strings.FieldsFunc(p.displayName, unicode.IsControl), " ")).prose("description", p.description).file()
+	if err != nil {
+		return nil, err
+	}
+	schema, diags := loader.OpenSettings("provider.yaml", settings)
+	if schema == nil {
+		return nil, diags.Sorted()
+	}
+	// Names are settled among all resources, so that Only never changes one.
+	all, err := render(ctx, schema, p.drafts, options.Progress)
+	if err == nil {
+		all, err = choose(all, options.Only)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	result := &Result{Files: []target.File{{Path: "provider.yaml", Data: settings}}, Resources: len(all), Notes: p.notes}
+	for _, r := range all {
+		result.Files, result.Notes = append(result.Files, target.File{Path: r.path(), Data: r.text}), append(result.Notes, r.notes...)
+	}
+	result.Notes = slices.Compact(result.Notes)
+	result.Files = append(result.Files, target.File{Path: ReportName, Data: report(len(all), result.Notes)})
+	return result, nil
+}
+
+func providerName(name string) string {
+	words := names.Words(name)
+	words = words[:min(len(words), 3)]
+	for i, word := range words {
+		words[i] = strings.ToLower(word[:min(len(word), 19)])
+	}
+	return startWithLetter(strings.Join(words, "-"), "p")
+}
+
+func each(ctx context.Context, n int, work func(i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return work(i)
+		})
+	}
+	return group.Wait()
+}
+
+// read joins the inputs into one provider, whose resources have distinct names.
+func read(ctx context.Context, format Format, inputs []Input, chosen string) (*provider, error) {
+	providers, found := make([]*provider, len(inputs)), make([]diag.List, len(inputs))
+	err := each(ctx, len(inputs), func(i int) error {
+		var root *source.Node
+		if root, found[i] = inputs[i].parse(); root != nil {
+			providers[i] = format(root, chosen, &found[i])
+		}
+		return nil
+	})
+	diags := slices.Concat(found...)
+	if err = cmp.Or(err, diags.Err()); err != nil {
+		return nil, err
+	}
+	joined := &provider{}
+	for i, p := range providers {
+		if i > 0 && p.name != joined.name && chosen == "" {
+			diags.Errorf(diag.Pos{File: &diag.File{Name: inputs[i].Name}}, "several-providers", "this is the provider %s, and %s is %s", p.name, inputs[0].Name, joined.name).
+				Hintf("import each into a folder of its own, or join them with --provider")
+		}
+		joined.name, joined.displayName, joined.description = p.name, p.displayName, p.description
+		joined.drafts, joined.notes = append(joined.drafts, p.drafts...), append(joined.notes, p.notes...)
+	}
+	slices.SortStableFunc(joined.drafts, func(a, b *draft) int { return strings.Compare(a.origin, b.origin) })
+	taken := map[string]bool{}
+	for i, d := range joined.drafts {
+		if i > 0 && d.origin == joined.drafts[i-1].origin {
+			diags.Errorf(d.pos, "duplicate-resource", "%s is already defined at %s", d.origin, joined.drafts[i-1].pos).Hintf("import one of the two")
+		}
+		if names.IsReservedModule(d.module) {
+			d.module += "svc"
+		}
+		_, d.name, _ = strings.Cut(distinct(taken, d.fullName()), ".")
+	}
+	if len(joined.drafts) == 0 {
+		diags.Errorf(diag.Pos{}, "no-resources", "the input has no resource")
+	}
+	return joined, diags.Err()
+}
+
+// render writes the drafts, and rewrites those whose names clash until none does.
+func render(ctx context.Context, schema *loader.Schema, drafts []*draft, progress func(done, total int)) ([]*rendering, error) {
+	all := make([]*rendering, len(drafts))
+	var done atomic.Int64
+	err := each(ctx, len(drafts), func(i int) error {
+		all[i] = &rendering{draft: drafts[i]}
+		drafts[i].share()
+		drafts[i].nameFields()
+		drafts[i].nameResource()
+		if progress != nil {
+			progress(int(done.Add(1)), len(drafts))
+		}
+		return all[i].update(schema)
+	})
+	const maxRounds = 10
+	for round := 0; err == nil; round++ {
+		claims := make([]names.Claims, len(all))
+		for i, r := range all {
+			claims[i] = r.claims
+		}
+		changed := settle(names.Clashes(claims), all)
+		if len(changed) == 0 {
+			return all, nil
+		}
+		if round == maxRounds {
+			return nil, names.Check(claims)
+		}
+		err = each(ctx, len(changed), func(i int) error { return all[changed[i]].update(schema) })
+	}
+	return nil, err
+}
+
+func (r *rendering) update(schema *loader.Schema) (err error) {
+	if r.text, r.originalKeys, err = r.write(); err != nil {
+		return fmt.Errorf("writing %s: %w", r.origin, err)
+	}
+	loaded, refused := schema.LoadText(r.path(), r.text)
+	if loaded == nil {
+		var diags diag.List
+		diags.Errorf(r.pos, "not-importable", "%s does not make a valid schema", r.origin).Hintf("this is a fault in Facet; the other errors show the cause")
+		return append(diags, refused...)
+	}
+	r.names, r.claims, r.types = loaded.Names, names.ClaimsOf(loaded), typeKeysOf(loaded)
+	return nil
+}
+
+// choose applies Only. A glob that matches nothing is an error, since it is most likely mistyped.
+func choose(all []*rendering, globs []string) ([]*rendering, error) {
+	if len(globs) == 0 {
+		return all, nil
+	}
+	var diags diag.List
+	chosen := map[*rendering]bool{}
+	for _, glob := range globs {
+		var candidates []string
+		matched := false
+		for _, r := range all {
+			candidates = append(candidates, r.fullName(), r.origin)
+			ours, _ := path.Match(strings.ToLower(glob), strings.ToLower(r.fullName()))
+			if theirs, _ := path.Match(strings.ToLower(glob), strings.ToLower(r.origin)); ours || theirs {
+				chosen[r], matched = true, true
+			}
+		}
+		if !matched {
+			diags.Errorf(diag.Pos{}, "no-match", "--only %s matches no resource", glob).Suggest(glob, candidates)
+		}
+	}
+	return slices.DeleteFunc(all, func(r *rendering) bool { return !chosen[r] }), diags.Err()
+}

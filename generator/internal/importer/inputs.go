@@ -1,0 +1,106 @@
+package importer
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/source"
+)
+
+// Input is one file to import.
+type Input struct {
+	Name string
+	// Read returns the file's bytes. It may be called from any goroutine.
+	Read func() ([]byte, diag.List)
+}
+
+// Inputs lists the files that paths name: files, folders and zip archives.
+func Inputs(paths []string) ([]Input, diag.List) {
+	var inputs []Input
+	var diags diag.List
+	for _, name := range paths {
+		at, before := diag.Pos{File: &diag.File{Name: name}}, len(inputs)
+		single := fileInput(os.DirFS(filepath.Dir(name)), filepath.Base(name), name)
+		info, err := os.Stat(name)
+		switch {
+		case err != nil:
+			_, failed := single.Read()
+			diags = append(diags, failed...)
+			continue
+		case info.IsDir():
+			inputs, err = walk(inputs, os.DirFS(name), name)
+		case strings.EqualFold(filepath.Ext(name), ".zip"):
+			data, failed := single.Read()
+			if diags = append(diags, failed...); failed != nil {
+				continue
+			}
+			var archive *zip.Reader
+			if archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
+				inputs, err = walk(inputs, archive, name)
+			}
+		default:
+			inputs = append(inputs, single)
+		}
+		if err != nil {
+			diags.Errorf(at, "unreadable", "cannot list its files: %v", err)
+		} else if len(inputs) == before {
+			diags.Errorf(at, "no-resources", "it holds no .json, .json.gz or .yaml file")
+		}
+	}
+	return inputs, diags
+}
+
+func walk(inputs []Input, fsys fs.FS, root string) ([]Input, error) {
+	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
+		extension := strings.ToLower(path.Ext(strings.TrimSuffix(name, ".gz")))
+		switch {
+		case err != nil:
+			return err
+		case name != "." && (entry.Name()[0] == '.' || entry.Name() == "__MACOSX"):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir() && slices.Contains([]string{".json", ".yaml", ".yml"}, extension):
+			inputs = append(inputs, fileInput(fsys, name, filepath.Join(root, filepath.FromSlash(name))))
+		}
+		return nil
+	})
+	return inputs, err
+}
+
+func fileInput(fsys fs.FS, file, name string) Input {
+	return Input{Name: name, Read: func() ([]byte, diag.List) { return source.ReadFile(fsys, file, name) }}
+}
+
+// parse reads an input, which may be gzipped.
+func (in Input) parse() (*source.Node, diag.List) {
+	data, diags := in.Read()
+	if diags != nil {
+		return nil, diags
+	}
+	if bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
+		at := diag.Pos{File: &diag.File{Name: in.Name}}
+		reader, err := gzip.NewReader(bytes.NewReader(data))
+		if err == nil {
+			data, err = io.ReadAll(io.LimitReader(reader, source.MaxFileSize+1))
+		}
+		if err != nil {
+			diags.Errorf(at, "unreadable", "cannot unpack the file: %v", err)
+		} else if len(data) > source.MaxFileSize {
+			diags.Errorf(at, "file-too-large", "the file unpacks to more than %d MiB", source.MaxFileSize>>20)
+		}
+		if diags != nil {
+			return nil, diags
+		}
+	}
+	return source.Parse(in.Name, data)
+}
