@@ -121,6 +121,10 @@ func (s *server) taken(ctx context.Context, urn string, spec resource.Value) boo
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
+	// Get takes seconds to believe an absence, and the engine checks one resource at a time.
+	if _, err := engine.Driver().Read(ctx, id); err != nil {
+		return false
+	}
 	live, err := engine.Get(ctx, id)
 	return err == nil && live.Owner != lifecycle.OwnerTag(creatingOwner(urn))
 }

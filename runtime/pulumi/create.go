@@ -36,8 +36,9 @@ func (s *server) Create(call context.Context, req *rpc.CreateRequest) (*rpc.Crea
 		return &rpc.CreateResponse{Properties: outputsOf(d, foreseen(d, spec), spec)}, nil
 	}
 
+	// An apply also mends or replaces what a crashed run made from other inputs.
 	outcome, err := s.run(call, engine, urn, req.GetTimeout(), lifecycle.Request{
-		Op: lifecycle.OpCreate, Owner: creatingOwner(urn), Spec: spec, Wait: lifecycle.WaitIfAsked,
+		Op: lifecycle.OpApply, Owner: creatingOwner(urn), Spec: spec, Wait: lifecycle.WaitIfAsked,
 	})
 	if conflict, ok := errors.AsType[*lifecycle.ConflictError](err); ok {
 		return nil, failure(explainConflict(d, urn, conflict))
@@ -46,7 +47,7 @@ func (s *server) Create(call context.Context, req *rpc.CreateRequest) (*rpc.Crea
 	if id == "" {
 		return nil, failure(err)
 	}
-	made := outcome.Plan != nil && outcome.Plan.Action == lifecycle.ActionCreate
+	made := outcome.Plan != nil && outcome.Plan.ID != id
 	if claimed := s.claim(call, engine, urn, id); !claimed || !made {
 		s.maybeOld.Store(creation{urn, id}, true)
 	}

@@ -100,7 +100,7 @@ func (b builder) head(env target.Env) ([]byte, error) {
 		Name:              p.Pulumi.Name,
 		DisplayName:       p.DisplayName,
 		Version:           p.Version,
-		Description:       oneLine(b.markdown(model.Plain(p.Description.Bare(model.PulumiName)))),
+		Description:       escape(oneLine(p.Description.Bare(model.PulumiName))),
 		Keywords:          []string{"pulumi", p.Name, "category/cloud", "kind/native"},
 		Homepage:          p.Homepage,
 		License:           p.License,

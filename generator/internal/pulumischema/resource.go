@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
@@ -93,7 +94,17 @@ func (b builder) property(f *model.Field, input bool) schema.PropertySpec {
 		// Not ReplaceOnChanges: with that the engine replaces on any difference in
 		// spelling, where the provider's Diff knows which ones are the same value.
 		WillReplaceOnChanges: f.Immutable,
+		Language:             csharpName(f),
 	}
+}
+
+// csharpName renames a property that C# refuses, such as one named like its class.
+func csharpName(f *model.Field) map[string]schema.RawMessage {
+	name := example.CSharp.Property(f)
+	if strings.EqualFold(name, f.Pulumi) {
+		return nil
+	}
+	return map[string]schema.RawMessage{"csharp": []byte(`{"name":"` + name + `"}`)}
 }
 
 func (b builder) typeSpec(t *model.Type, input bool) schema.TypeSpec {

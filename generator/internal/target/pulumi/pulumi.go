@@ -38,6 +38,8 @@ func (g generator) glue() *jen.File {
 	file.PackageComment("// Package pulumi makes the plugin pulumi-resource-" + g.env.Provider.Pulumi.Name + ".")
 	file.Anon("embed")
 	file.ImportAlias(runtimePath, "plugin")
+	file.Add(gocode.VersionGuard())
+	file.Line()
 	file.Comment("//go:embed schema.json")
 	file.Var().Id("schema").String()
 	file.Line()
