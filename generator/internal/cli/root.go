@@ -62,7 +62,7 @@ func rootCommand(c *console) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("facet {{.Version}}\n")
-	root.AddCommand(generateCommand(c), diffCommand(c), distCommand(c), importCommand(c), versionCommand(c))
+	root.AddCommand(initCommand(c), generateCommand(c), validateCommand(c), diffCommand(c), distCommand(c), importCommand(c), versionCommand(c))
 	root.AddCommand(serveCommands(c)...)
 	return root
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/facetgen/facet/generator/internal/config"
 	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/generator/internal/output"
-	"github.com/facetgen/facet/internal/diag"
 )
 
 // IsFolder reports whether a side of the comparison needs no Git.
@@ -25,10 +24,10 @@ func IsFolder(side string) bool {
 }
 
 // Load reads one side: a folder, "builtin:NAME", "REVISION:FOLDER", or a revision
-// alone, which means folder as it was then. The error may be a [diag.List].
+// alone, which means folder as it was then. The error may be a diag.List.
 func Load(ctx context.Context, side, folder string) (Schema, error) {
 	if IsFolder(side) {
-		return load(side, side, nil)
+		return load(side, nil)
 	}
 	revision, named, hasFolder := strings.Cut(side, ":")
 	if hasFolder {
@@ -53,7 +52,7 @@ func Load(ctx context.Context, side, folder string) (Schema, error) {
 	if !IsFolder(location) {
 		return Schema{}, fmt.Errorf("revision %s has no schema in %s", revision, folder)
 	}
-	return load(location, revision+":"+folder, strings.NewReplacer(filepath.Join(temp, "tree")+string(filepath.Separator), revision+":"))
+	return load(location, strings.NewReplacer(filepath.Join(temp, "tree")+string(filepath.Separator), revision+":"))
 }
 
 // notFound keeps the one failure of Git that says more than "no such revision".
@@ -64,15 +63,13 @@ func notFound(err error) error {
 	return nil
 }
 
-func load(location, name string, rename *strings.Replacer) (Schema, error) {
+// load fails for a schema without resources, so an empty baseline never reads as "no changes".
+func load(location string, rename *strings.Replacer) (Schema, error) {
 	provider, resources, diags := loader.LoadAll(location)
 	for i := range diags {
 		if d := &diags[i]; rename != nil {
 			d.File, d.Message = rename.Replace(d.File), rename.Replace(d.Message)
 		}
-	}
-	if !diags.HasErrors() && len(resources) == 0 {
-		diags.Errorf(diag.Pos{File: &diag.File{Name: name}}, "empty-baseline", "this schema has no resources, so there is nothing to compare")
 	}
 	return Schema{provider, resources}, diags.Err()
 }

@@ -1,0 +1,192 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func (b *bench) goal(work string, s sample, result, target string, holds bool) {
+	b.goals.row(work, s.time(), s.memory(), result, target, map[bool]string{true: "yes", false: "no"}[holds])
+}
+
+// peers times each peer on Facet's output, beside the target that is most like it.
+func (t *timer) peers(label, schema, out string, runs int) (controllerGen, chain sample) {
+	apis, pulumiSchema := "./"+out+"/kubeform/apis", out+"/pulumi/schema.json"
+	// The peers that read Go have the go command compile what that code imports, once.
+	t.measure(1, nil, "go", "build", "github.com/facetgen/facet/runtime/kube/kubeapi")
+	for i, peer := range []struct {
+		name, target string
+		command      []string
+	}{
+		{"controller-gen `crd object`", "kubeform",
+			[]string{t.tool("controller-gen"), "crd:allowDangerousTypes=true", "object", "paths=" + apis + "/...", "output:dir=peers"}},
+		{"crd-ref-docs", "docs", []string{t.tool("crd-ref-docs"), "--source-path", apis, "--config", "crd-ref-docs.yaml",
+			"--renderer", "markdown", "--output-path", "peers.md", "--log-level", "ERROR"}},
+		{"Pulumi `BindSpec`", "pulumi", []string{t.peer, "bind", pulumiSchema}},
+		{"Pulumi's Go SDK generator", "go", []string{t.peer, "sdk", pulumiSchema, "peers"}},
+	} {
+		theirs := t.measure(runs, t.removing("peers", "peers.md"), peer.command[0], peer.command[1:]...)
+		ours := t.fresh(schema, "single", "--target", peer.target)
+		if t.err != nil {
+			break
+		}
+		t.details.row(label, peer.name, theirs.time(), theirs.memory(), "`"+peer.target+"`", ours.time(), fmt.Sprintf("%.1f×", theirs.over(ours)))
+		if i == 0 {
+			controllerGen = theirs
+		}
+		if peer.target != "pulumi" { // the SDK generator's process binds the schema too
+			chain.wall, chain.peak = chain.wall+theirs.wall, max(chain.peak, theirs.peak)
+		}
+	}
+	return controllerGen, chain
+}
+
+func (b *bench) cloud() error {
+	if _, err := b.once(nil, b.facet, "import", "cloudformation", filepath.Join(b.corpus, "cloudformation"), "--out", "cloud"); err != nil {
+		return err
+	}
+	resources, err := resourceFiles(filepath.Join(b.dir, "cloud"))
+	if err != nil {
+		return err
+	}
+	t, generate := timer{bench: b}, []string{"generate", "--schema", "cloud", "--out", "out"}
+	fresh := t.fresh("cloud", "out")
+	again := t.measure(b.runs, nil, b.facet, generate...)
+	check := t.measure(b.runs, nil, b.facet, append(generate, "--check")...)
+	changed := t.measure(b.runs, func(run int) error { return addField(resources[len(resources)/2], run) }, b.facet, generate...)
+	label := fmt.Sprint(len(resources))
+	controllerGen, chain := t.peers(label, "cloud", "out", b.peerRuns)
+	if t.err != nil {
+		return t.err
+	}
+	b.details.row(label, "The chain", chain.time(), chain.memory(), "the default set", fresh.time(), fmt.Sprintf("%.1f×", chain.over(fresh)))
+	b.goal(label+" CloudFormation types, empty output, no cache", fresh,
+		fmt.Sprintf("%.1f× as fast as controller-gen, %.1f× as the chain", controllerGen.over(fresh), chain.over(fresh)),
+		"1×, 5×, 512 MiB", controllerGen.over(fresh) > 1 && chain.over(fresh) >= 5 && fresh.peak <= 512<<20)
+	part := func(work string, s sample, parts float64) {
+		b.goal(work, s, fmt.Sprintf("1/%.1f of that time", fresh.over(s)), fmt.Sprintf("1/%.0f", parts), fresh.over(s) >= parts)
+	}
+	part("Again, with nothing changed", again, 8)
+	part("`--check`", check, 8)
+	part("One field added to one resource", changed, 3)
+	return nil
+}
+
+func resourceFiles(dir string) (files []string, err error) {
+	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && filepath.Ext(path) == ".yaml" && entry.Name() != "provider.yaml" && entry.Name()[0] != '_' {
+			files = append(files, path)
+		}
+		return err
+	})
+	if err == nil && len(files) == 0 {
+		err = errors.New("the import wrote no resource")
+	}
+	return files, err
+}
+
+func addField(file string, run int) error {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	changed := bytes.Replace(data, []byte("\nfields:\n"), fmt.Appendf(nil, "\nfields:\n  added%d: {type: string}\n", run), 1)
+	if bytes.Equal(changed, data) {
+		return fmt.Errorf("%s has no fields to add to", file)
+	}
+	return os.WriteFile(file, changed, 0o644)
+}
+
+func (b *bench) bundled() error {
+	t := timer{bench: b}
+	fresh := t.fresh("builtin:aws", "aws")
+	_, chain := t.peers("2", "builtin:aws", "aws", b.runs)
+	if t.err == nil {
+		b.details.row("2", "The chain", chain.time(), chain.memory(), "the default set", fresh.time(), fmt.Sprintf("%.1f×", chain.over(fresh)))
+		b.goal("The two bundled resources", fresh, fmt.Sprintf("%.1f× as fast as the chain", chain.over(fresh)), "8×", chain.over(fresh) >= 8)
+	}
+	return t.err
+}
+
+func (b *bench) scaling() error {
+	t := timer{bench: b}
+	for _, step := range []struct {
+		work                      string
+		resources, fields         int
+		moreResources, moreFields int
+	}{
+		{"3,000 made-up resources, against 300", 300, 24, 3000, 24},
+		{"5,000 fields in one resource, against 500", 1, 500, 1, 5000},
+	} {
+		if err := errors.Join(b.invent("small", step.resources, step.fields), b.invent("large", step.moreResources, step.moreFields)); err != nil {
+			return err
+		}
+		small, large := t.fresh("small", "out"), t.fresh("large", "out")
+		if t.err == nil {
+			b.goal(step.work, large, fmt.Sprintf("%.1f× the time", large.over(small)), "12×", large.over(small) <= 12)
+		}
+	}
+	return t.err
+}
+
+// invent writes a schema whose resources have a usual mix of fields.
+func (b *bench) invent(dir string, resources, fields int) error {
+	types := []string{
+		"type: string, maxLength: 255", "type: integer, minimum: 0", "type: string, enum: [small, large]", "type: boolean, immutable: true",
+		"type: list, items: {type: string}", "type: object, fields: {key: {type: string, required: true}, weight: {type: number}}",
+	}
+	var body strings.Builder
+	for i := range fields {
+		fmt.Fprintf(&body, "  option%dx: {%s, description: Sets option %d of the thing.}\n", i, types[i%len(types)], i)
+	}
+	err := errors.Join(b.removing(dir)(0), b.write(dir+"/provider.yaml", "facet: 1\nprovider: scale\nversion: 1.0.0\n"))
+	for i := range resources {
+		err = errors.Join(err, b.write(fmt.Sprintf("%s/thing%d.yaml", dir, i),
+			fmt.Sprintf("resource: group%d.Thing%d\ndescription: A thing.\nfields:\n%soutputs:\n  arn: {type: string}\n", i/6, i, &body)))
+	}
+	return err
+}
+
+const clientProgram = `package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"example.com/bench/aws/go/ecs"
+)
+
+func main() {
+	fmt.Println(ecs.NewServiceClient(aws.Config{}).Create(context.Background(), "owner", ecs.ServiceSpec{}))
+}
+`
+
+// client times what a user waits for after generating.
+func (b *bench) client() error {
+	t := timer{bench: b, err: b.write("client/main.go", clientProgram)}
+	t.measure(1, nil, b.facet, "generate", "--schema", "builtin:aws", "--out", "aws")
+	if t.err != nil {
+		return t.err
+	}
+	build := []string{"build", "-ldflags", "-s -w", "-o", "client/client", "./client"}
+	cache := []string{"GOCACHE=" + filepath.Join(b.dir, "gocache")}
+	first, err := b.once(cache, "go", build...)
+	if err != nil {
+		return err
+	}
+	again := t.measure(b.runs, func(run int) error {
+		return b.write("aws/go/ecs/changed.go", fmt.Sprintf("package ecs\n\nconst Changed = %d\n", run))
+	}, "env", append(append(cache, "go"), build...)...)
+	info, err := os.Stat(filepath.Join(b.dir, "client", "client"))
+	if err = errors.Join(t.err, err); err == nil {
+		b.clients.row("`ecs.ServiceClient`", first.time(), again.time(), fmt.Sprintf("%.1f MB", float64(info.Size())/1e6))
+	}
+	return err
+}

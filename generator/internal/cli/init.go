@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/generator/internal/config"
+	"github.com/facetgen/facet/generator/internal/loader"
+	"github.com/facetgen/facet/generator/internal/scaffold"
+	"github.com/facetgen/facet/generator/internal/target"
+)
+
+type initFlags struct {
+	provider, extends, schema string
+	mains                     []string
+}
+
+func initCommand(c *console) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Start a project in this folder",
+		Long: `Write facet.yaml, a starter schema and a Go file with the go:generate line into this folder.
+No file is overwritten, so run it again to add programs with --mains.`,
+		Example: `  facet init
+  facet init --extends builtin:aws --mains facetctl,controller,provider`,
+		Args: cobra.NoArgs,
+	}
+	var flags initFlags
+	cmd.Flags().StringVar(&flags.provider, "provider", "", "the provider's `name` (default: the folder's, or the base's)")
+	cmd.Flags().StringVar(&flags.extends, "extends", "", "start from this `schema`: builtin:aws, or a folder")
+	cmd.Flags().StringSliceVar(&flags.mains, "mains", nil, "also write these `programs` into cmd/: "+strings.Join(scaffold.Mains, ", "))
+	cmd.Flags().StringVar(&flags.schema, "schema", "", "the schema's `folder` that the programs serve, when facet.yaml has several")
+	complete(cmd, "mains", scaffold.Mains...)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		for _, name := range flags.mains {
+			if !slices.Contains(scaffold.Mains, name) {
+				return usagef("unknown program %q; there are %q", name, scaffold.Mains)
+			}
+		}
+		if flags.provider != "" && !regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`).MatchString(flags.provider) {
+			return usagef("a provider's name starts with a letter, and has lower-case letters, digits and -")
+		}
+		module, err := config.ImportPathOf(".")
+		if err != nil {
+			return err
+		}
+		if module == "" && flags.mains != nil {
+			return errors.New("the programs need a Go module: run `go mod init` first")
+		}
+		if err := c.create(flags.project()); err != nil {
+			return err
+		}
+		if err := c.create(flags.programs()); err != nil {
+			return err
+		}
+		steps := []string{"go get -tool " + modulePath + "/cmd/facet", "go generate .", "go mod tidy"}
+		if module == "" {
+			steps = slices.Insert(steps, 0, "go mod init example.com/NAME")
+		}
+		c.notef("\nNext:\n  %s", strings.Join(steps, "\n  "))
+		return nil
+	}
+	return cmd
+}
+
+func (c *console) create(files []target.File, err error) error {
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		created, err := scaffold.Write(file)
+		if err != nil {
+			return err
+		}
+		verb := "kept "
+		if created {
+			verb = "wrote"
+		}
+		fmt.Fprintln(c.stdout, verb, filepath.FromSlash(file.Path))
+	}
+	return nil
+}
+
+// project returns what the folder still lacks. It adds nothing to a schema that exists.
+func (f *initFlags) project() ([]target.File, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	directive, err := scaffold.Directive(cwd)
+	if err != nil {
+		return nil, err
+	}
+	files := []target.File{scaffold.Config(), directive}
+	_, configErr := os.Stat(config.FileName)
+	settings, _ := filepath.Glob(filepath.Join(scaffold.SchemaDir, "provider.*"))
+	if configErr == nil || settings != nil {
+		if f.provider != "" || f.extends != "" {
+			return nil, errors.New("this folder has a schema already: set `provider` and `extends` in its provider.yaml")
+		}
+		return files, nil
+	}
+	provider, base := cmp.Or(f.provider, scaffold.NameFrom(cwd)), f.extends
+	if base != "" {
+		if _, diags := loader.Open(base); diags.HasErrors() {
+			return nil, diags
+		}
+		if provider = f.provider; !config.IsBuiltin(base) && !filepath.IsAbs(base) {
+			base = filepath.ToSlash(filepath.Join("..", base))
+		}
+	}
+	schema, err := scaffold.Schema(provider, base)
+	return append(files, schema...), err
+}
+
+func (f *initFlags) programs() ([]target.File, error) {
+	if f.mains == nil {
+		return nil, nil
+	}
+	jobs, err := (&schemaFlags{schema: f.schema}).jobs()
+	if err != nil {
+		return nil, err
+	}
+	if len(jobs) > 1 || jobs[0].Out == "" {
+		return nil, usagef("choose one of the schemas of %s with --schema", config.FileName)
+	}
+	schema, diags := loader.Open(jobs[0].Schema)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	importPath, err := config.ImportPathOf(jobs[0].Out)
+	if err != nil {
+		return nil, err
+	}
+	var files []target.File
+	for _, name := range f.mains {
+		file, err := scaffold.Main(name, schema.Provider, cmp.Or(jobs[0].ImportPath, importPath))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
