@@ -68,7 +68,6 @@ api:
     - {code: ClusterNotFoundException, on: [create]}
     # The name's last holder is not quite gone.
     - {code: InvalidParameterException, message: still Draining, on: [create]}
-    - {code: InvalidParameterException, message: Creation of service was not idempotent, on: [create]}
     - {code: InvalidParameterException, message: while deployments are active, on: [delete]}
     - {code: DependencyViolation, on: [delete]}
 

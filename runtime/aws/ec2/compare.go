@@ -1,0 +1,122 @@
+package ec2
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// adjust leaves out what EC2 reports but would refuse to be sent, so that a read is a valid spec.
+func (f *fleets) adjust(fleet *types.FleetData, live *lifecycle.Live) {
+	drop := func(when bool, path ...string) {
+		if when {
+			live.Spec = live.Spec.WithPath(path, resource.Value{})
+		}
+	}
+	drop(!isMaintained(fleet), excessField)
+	drop(sdk.ToTime(fleet.ValidFrom).Unix() <= 0, "validFrom")
+	drop(sdk.ToTime(fleet.ValidUntil).Unix() <= 0, "validUntil")
+	drop(sdk.ToString(fleet.Context) == "", "context")
+	template := live.Spec.Get(templateField, "launchTemplateSpecification")
+	drop(template.Get("launchTemplateName").AsString() == "", templateField, "launchTemplateSpecification", "launchTemplateName")
+	drop(template.Get("launchTemplateId").AsString() == "", templateField, "launchTemplateSpecification", "launchTemplateId")
+	if spot := fleet.SpotOptions; spot != nil {
+		cheapest := spot.AllocationStrategy == "" || is(spot.AllocationStrategy, types.SpotAllocationStrategyLowestPrice)
+		drop(!cheapest || sdk.ToInt32(spot.InstancePoolsToUseCount) == 0, "spotOptions", "instancePoolsToUseCount")
+	}
+
+	live.Status = statusOf(fleet)
+	if arn := f.arnOf(live.ID); arn != "" {
+		live.Outputs = live.Outputs.With("arn", resource.String(arn))
+	}
+}
+
+func statusOf(fleet *types.FleetData) lifecycle.Status {
+	switch state := fleet.FleetState; {
+	// An instant fleet's state can lag for two days, and another's until its last instance has shut down.
+	case is(state, types.FleetStateCodeDeletedTerminatingInstances) && fleet.Type != types.FleetTypeInstant &&
+		(sdk.ToFloat64(fleet.FulfilledCapacity) > 0 || is(fleet.ActivityStatus, types.FleetActivityStatusPendingTermination)):
+		return lifecycle.Deleting
+	case isDeleted(fleet):
+		return lifecycle.Deleted
+	// A fleet that starts later stays submitted until then, which is no reason to hold up its tags.
+	case state == types.FleetStateCodeModifying, state == types.FleetStateCodeSubmitted && sdk.ToTime(fleet.ValidFrom).Unix() <= 0:
+		return lifecycle.Busy
+	default:
+		return lifecycle.Active
+	}
+}
+
+func isDeleted(fleet *types.FleetData) bool {
+	return strings.HasPrefix(string(fleet.FleetState), string(types.FleetStateCodeDeleted))
+}
+
+// Same implements [lifecycle.Comparer].
+func (*fleets) Same(path resource.Path, want, got resource.Value) bool {
+	if len(path) == 0 || path[0].Key == "tags" {
+		return false
+	}
+	wanted, found := want.AsString(), got.AsString()
+	switch path[len(path)-1].Key {
+	case "allocationStrategy":
+		return is(wanted, found)
+	case "maxPrice", "maxTotalPrice":
+		a, errA := strconv.ParseFloat(wanted, 64)
+		b, errB := strconv.ParseFloat(found, 64)
+		return errA == nil && errB == nil && a == b
+	case "validFrom", "validUntil":
+		a, errA := time.Parse(time.RFC3339, wanted)
+		b, errB := time.Parse(time.RFC3339, found)
+		return errA == nil && errB == nil && a.Unix() == b.Unix()
+	case "imageId":
+		// The parameter is read once, at launch.
+		return strings.HasPrefix(wanted, "resolve:ssm:") && strings.HasPrefix(found, "ami-")
+	default:
+		return false
+	}
+}
+
+// Review implements [lifecycle.Reviewer].
+func (*fleets) Review(plan *lifecycle.Plan, spec resource.Value) error {
+	if plan.Live == nil {
+		return nil
+	}
+	fleet := fleetOf(plan.Live)
+	plan.Changes = slices.DeleteFunc(plan.Changes, func(change lifecycle.Change) bool {
+		// Only a maintained fleet has the policy, so none other can return to its default.
+		return isRemainder(change, spec.Get(capacityField), plan.Live.Spec.Get(capacityField)) ||
+			change.Path[0].Key == excessField && !isMaintained(fleet) && !spec.Get(excessField).IsSet()
+	})
+	kind := plan.Live.Spec.Get("type").AsString()
+	for i, change := range plan.Changes {
+		if kind != "" && kind != string(types.FleetTypeMaintain) && change.Path[0].Key != "tags" && !change.Replace {
+			plan.Changes[i].Replace, plan.Changes[i].Reason = true, "a fleet of type "+kind+" cannot be modified"
+		}
+	}
+	replaced := slices.ContainsFunc(plan.Changes, func(change lifecycle.Change) bool { return change.Replace })
+	retemplated := slices.ContainsFunc(plan.Changes, func(change lifecycle.Change) bool { return change.Path[0].Key == templateField })
+	if n := len(fleet.LaunchTemplateConfigs); n > 1 && retemplated && !replaced {
+		return fmt.Errorf("the fleet has %d launch template configurations, and changing %s would drop all but the first", n, templateField)
+	}
+	return nil
+}
+
+// isRemainder reports whether a part of the target differs only because EC2 has added to it
+// what the two parts leave of the total.
+func isRemainder(change lifecycle.Change, want, got resource.Value) bool {
+	own, other := spotField, onDemandField
+	if got.Get("defaultTargetCapacityType").AsString() == string(types.DefaultTargetCapacityTypeOnDemand) {
+		own, other = other, own
+	}
+	unchanged := func(field string) bool { return !want.Get(field).IsSet() || want.Get(field).Equal(got.Get(field)) }
+	return change.Path.String() == capacityField+"."+own && unchanged(totalField) && unchanged(other) && !change.New.IsUnknown() &&
+		change.Old.AsInt() == got.Get(totalField).AsInt()-got.Get(other).AsInt() && change.New.AsInt() < change.Old.AsInt()
+}

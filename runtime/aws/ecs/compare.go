@@ -1,0 +1,188 @@
+package ecs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/ecs"
+	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
+
+	"github.com/facetgen/facet/runtime/aws/internal/evidence"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// adjust leaves out what ECS reports but would refuse to be sent, so that a read is a valid spec.
+func adjust(service *types.Service, live *lifecycle.Live) {
+	drop := func(field string, when bool) {
+		if when {
+			live.Spec = live.Spec.With(field, resource.Value{})
+		}
+	}
+	drop("desiredCount", isDaemon(service))
+	drop("iamRole", isLinkedRole(sdk.ToString(service.RoleArn)) || sdk.ToString(service.RoleArn) == "")
+	drop("launchType", len(service.CapacityProviderStrategy) > 0)
+	drop("platformVersion", len(service.CapacityProviderStrategy) == 0 &&
+		(service.LaunchType == types.LaunchTypeEc2 || service.LaunchType == types.LaunchTypeExternal))
+
+	const placement = "orderedPlacementStrategies"
+	live.Spec = live.Spec.With(placement, live.Spec.Get(placement).MapItems(func(strategy resource.Value) resource.Value {
+		field := strategy.Get("field").AsString()
+		switch {
+		case field == "":
+			return strategy.With("field", resource.Value{})
+		case strategy.Get("type").AsString() == string(types.PlacementStrategyTypeBinpack):
+			return strategy.With("field", resource.String(strings.ToLower(field)))
+		default:
+			return strategy
+		}
+	}))
+}
+
+// Same implements [lifecycle.Comparer].
+func (*services) Same(path resource.Path, want, got resource.Value) bool {
+	wanted, found := want.AsString(), got.AsString()
+	switch fieldPath(path) {
+	case "cluster":
+		return sameName(wanted, found)
+	case "iamRole":
+		return sameName(wanted, found) || isLinkedRole(wanted) && found == ""
+	case "taskDefinition":
+		// Resolve has named the revision wherever a bare family could mean a newer one.
+		return sameName(wanted, found) || wanted == familyOf(found)
+	case "orderedPlacementStrategies.field":
+		return placementField(wanted) == placementField(found)
+	case "serviceConnectConfiguration.namespace":
+		// ECS answers a name with an ARN that holds only the namespace's id.
+		return !arn.IsARN(wanted) && arn.IsARN(found)
+	case "serviceConnectConfiguration":
+		return bothOff("enabled", want, got)
+	case "alarms", "deploymentCircuitBreaker":
+		return bothOff("enable", want, got)
+	default:
+		return false
+	}
+}
+
+// fieldPath spells a path without its indexes.
+func fieldPath(path resource.Path) string {
+	var keys []string
+	for _, step := range path {
+		if !step.IsIndex {
+			keys = append(keys, step.Key)
+		}
+	}
+	return strings.Join(keys, ".")
+}
+
+// sameName compares two ARNs whole, and a name with the end of an ARN.
+func sameName(a, b string) bool {
+	if arn.IsARN(a) && arn.IsARN(b) {
+		return a == b
+	}
+	return shortName(a) == shortName(b)
+}
+
+func familyOf(definition string) string {
+	family, _, _ := strings.Cut(shortName(definition), ":")
+	return family
+}
+
+func placementField(field string) string {
+	switch lower := strings.ToLower(field); lower {
+	case "host":
+		return "instanceId"
+	case "cpu", "memory":
+		return lower
+	default:
+		return field
+	}
+}
+
+// bothOff reports whether a feature is switched off and ECS shows nothing of it.
+func bothOff(flag string, want, got resource.Value) bool {
+	return want.Get(flag).Equal(resource.Bool(false)) && !got.IsSet()
+}
+
+// Resolve implements [lifecycle.Resolver]: a family without a revision stands for its newest.
+func (s *services) Resolve(ctx context.Context, spec resource.Value, live *lifecycle.Live) (resource.Value, error) {
+	service, wanted := serviceOf(live), spec.Get("taskDefinition").AsString()
+	// In every other case the name goes to ECS as it is, or cannot be changed at all.
+	if wanted == "" || shortName(wanted) != familyOf(sdk.ToString(service.TaskDefinition)) ||
+		controllerOf(service) != types.DeploymentControllerTypeEcs {
+		return spec, nil
+	}
+	if err := s.definitionReads.Wait(ctx); err != nil {
+		return spec, err
+	}
+	out, err := s.client.DescribeTaskDefinition(ctx, &ecs.DescribeTaskDefinitionInput{TaskDefinition: new(shortName(wanted))})
+	refusal, refused := errors.AsType[*types.ClientException](err)
+	switch {
+	// A service goes on running a revision that was deregistered.
+	case refused && evidence.Mentions(refusal.ErrorMessage(), "Unable to describe task definition"):
+		return spec.With("taskDefinition", resource.String(shortName(wanted))), nil
+	case err != nil:
+		return spec, fmt.Errorf("finding the newest revision of %s: %w", wanted, err)
+	case out.TaskDefinition == nil || out.TaskDefinition.TaskDefinitionArn == nil:
+		return spec, fmt.Errorf("ECS did not name the newest revision of %s", wanted)
+	default:
+		return spec.With("taskDefinition", resource.String(*out.TaskDefinition.TaskDefinitionArn)), nil
+	}
+}
+
+// daemonDefaults take the place of the schema's, which are those of a replica service.
+var daemonDefaults = map[string]int64{"deploymentMaximumPercent": 100, "deploymentMinimumHealthyPercent": 0}
+
+// taskSetFields belong to the task sets when ECS is not the controller.
+var taskSetFields = []string{
+	"taskDefinition", "networkConfiguration", "loadBalancers", "serviceRegistries", "platformVersion",
+	"capacityProviderStrategies", "serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations",
+}
+
+// Review implements [lifecycle.Reviewer].
+func (*services) Review(plan *lifecycle.Plan, spec resource.Value) error {
+	if plan.Live == nil {
+		return nil
+	}
+	service := serviceOf(plan.Live)
+	for i, change := range plan.Changes {
+		field := change.Path.String()
+		if value, ok := daemonDefaults[field]; ok && isDaemon(service) && !spec.Get(field).IsSet() {
+			plan.Changes[i].New = resource.Int(value)
+		}
+	}
+	plan.Changes = slices.DeleteFunc(plan.Changes, func(change lifecycle.Change) bool { return isECSOwn(service, change) })
+
+	controller := controllerOf(service)
+	if controller == types.DeploymentControllerTypeEcs || slices.ContainsFunc(plan.Changes, func(change lifecycle.Change) bool {
+		return change.Replace || strings.HasPrefix(change.Path.String(), "deploymentController")
+	}) {
+		return nil
+	}
+	for _, change := range plan.Changes {
+		if field := change.Path[0].Key; slices.Contains(taskSetFields, field) && !change.New.HasUnknown() {
+			return fmt.Errorf("%s cannot be updated under the %s controller; deploy the change with that controller, and ignore changes to %s here",
+				field, controller, field)
+		}
+	}
+	return nil
+}
+
+// isECSOwn reports whether a difference is ECS's own doing, which no update would undo.
+func isECSOwn(service *types.Service, change lifecycle.Change) bool {
+	switch field := change.Path.String(); field {
+	case "iamRole":
+		// A second target group swaps a custom role for the service-linked one.
+		return isLinkedRole(sdk.ToString(service.RoleArn)) && len(service.LoadBalancers) > 1
+	case "platformVersion":
+		return change.New.AsString() == "LATEST" && (!change.Old.IsSet() || controllerOf(service) != types.DeploymentControllerTypeEcs)
+	default:
+		_, percentage := daemonDefaults[field]
+		return percentage && change.New.Equal(change.Old)
+	}
+}

@@ -1,0 +1,99 @@
+// Package ecs holds what the schema of an ECS service cannot say: how reads are batched,
+// which spellings mean the same, when a deployment has succeeded, why it has not, and
+// how to rescue one that is stuck.
+//
+// Its functions are the hooks that the schema names. Generated code calls them; users
+// go through the generated client.
+package ecs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs"
+	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
+	"github.com/aws/smithy-go"
+
+	"github.com/facetgen/facet/runtime/aws"
+	"github.com/facetgen/facet/runtime/aws/internal/evidence"
+	"github.com/facetgen/facet/runtime/aws/internal/pace"
+	"github.com/facetgen/facet/runtime/lifecycle"
+)
+
+// ServiceHooks returns the hooks of one client. Its concurrent reads share calls, and
+// all of its calls are paced.
+func ServiceHooks(client *ecs.Client) aws.Hooks[types.Service] {
+	s := &services{
+		client:          client,
+		serviceWrites:   pace.Below(50, 5),
+		serviceReads:    pace.Below(100, 20),
+		taskReads:       pace.Below(100, 20),
+		definitionReads: pace.Below(50, 20),
+		tagWrites:       pace.Below(20, 10),
+	}
+	s.reader = &reader{describe: s.describe, pace: s.serviceReads, filling: map[string]*batch{}}
+	return aws.Hooks[types.Service]{
+		ParseID:    func(id string) (string, error) { return parseID(id, client.Options().Region) },
+		Read:       s.read,
+		List:       s.list,
+		Adjust:     adjust,
+		Pace:       s.pace,
+		Classify:   classify,
+		Extensions: []any{s},
+	}
+}
+
+// services implements the lifecycle's optional interfaces for one client.
+type services struct {
+	client *ecs.Client
+	reader *reader
+
+	serviceWrites, serviceReads, taskReads, definitionReads, tagWrites pace.Bucket
+}
+
+var _ interface {
+	lifecycle.Comparer
+	lifecycle.Resolver
+	lifecycle.Reviewer
+	lifecycle.Waiter
+	lifecycle.Diagnoser
+	lifecycle.FileDiagnoser
+	lifecycle.Rescuer
+} = (*services)(nil)
+
+func (s *services) pace(ctx context.Context, operation string) error {
+	if operation == "TagResource" || operation == "UntagResource" {
+		return s.tagWrites.Wait(ctx)
+	}
+	return s.serviceWrites.Wait(ctx)
+}
+
+const migrateARN = "its ARN is of the old form, without the cluster, and ECS cannot tag those; " +
+	"run `aws ecs put-account-setting --name serviceLongArnFormat --value enabled`, " +
+	"then migrate the service by tagging it under its long ARN, service/CLUSTER/NAME"
+
+// classify sorts the errors that ECS tells apart only by their wording.
+func classify(err error) error {
+	api, ok := errors.AsType[smithy.APIError](err)
+	switch {
+	case !ok:
+		return err
+	case evidence.Mentions(api.ErrorMessage(), "Creation of service was not idempotent"):
+		return fmt.Errorf("%w: %w", lifecycle.ErrExists, err)
+	case evidence.Mentions(api.ErrorMessage(), "Long arn format"):
+		return fmt.Errorf("the service cannot be tagged: %s: %w", migrateARN, err)
+	default:
+		return err
+	}
+}
+
+// serviceOf returns the SDK's struct behind a read.
+func serviceOf(live *lifecycle.Live) *types.Service {
+	if live != nil {
+		if service, ok := live.Raw.(*types.Service); ok {
+			return service
+		}
+	}
+	return &types.Service{}
+}
