@@ -1,5 +1,145 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
 
-func serveCommands(*console) []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/generator/internal/config"
+	"github.com/facetgen/facet/generator/internal/loader"
+	"github.com/facetgen/facet/generator/internal/pipeline"
+	"github.com/facetgen/facet/generator/internal/serve"
+)
+
+const watchInterval = 250 * time.Millisecond
+
+func serveCommands(c *console) []*cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Preview the docs site, and reload it when the schema changes",
+		Long: `Preview the docs site on loopback. Pages reload when the schema or a template changes, and show any errors.
+Nothing is written to the output folder.`,
+		Example: `  facet serve
+  facet serve --schema builtin:aws --templates templates --port 0`,
+		Args: cobra.NoArgs,
+	}
+	var flags schemaFlags
+	flags.register(cmd)
+	var (
+		port      = cmd.Flags().Uint16("port", 8000, "the `port` to listen on; 0 for any free one")
+		templates = cmd.Flags().String("templates", "", "a `folder` that overrides single templates")
+		only      = cmd.Flags().StringSlice("only", nil, "keep only the resources that match these `globs`, such as 'ecs.*'")
+	)
+	_ = cmd.MarkFlagDirname("templates")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		jobs, err := flags.jobs()
+		if err != nil {
+			return err
+		}
+		for i := range jobs {
+			if _, err := os.Stat(jobs[i].Schema); err != nil && !config.IsBuiltin(jobs[i].Schema) {
+				_, diags := loader.Open(jobs[i].Schema) // no edit in it could mend that
+				return c.report(diags)
+			}
+			jobs[i].Templates = cmp.Or(*templates, jobs[i].Templates)
+			if *only != nil {
+				jobs[i].Only = *only
+			}
+		}
+		listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", "127.0.0.1:"+strconv.Itoa(int(*port)))
+		if err != nil {
+			return fmt.Errorf("%w; choose another port with --port", err)
+		}
+		defer listener.Close()
+		return servePreviews(cmd.Context(), c, listener, jobs)
+	}
+	return []*cobra.Command{cmd}
+}
+
+// servePreviews serves one job at the top, or several under their numbers, until ctx ends.
+func servePreviews(ctx context.Context, c *console, listener net.Listener, jobs []config.Job) error {
+	scratch, err := os.MkdirTemp("", "facet-serve-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	var watchers sync.WaitGroup
+	defer watchers.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+
+	mux := http.NewServeMux()
+	var building sync.Mutex // keeps one build's messages together
+	for i, job := range jobs {
+		prefix := ""
+		if len(jobs) > 1 {
+			prefix = "/" + strconv.Itoa(i+1)
+		}
+		site := previewOf(c, job, filepath.Join(scratch, strconv.Itoa(i)), &building)
+		mux.Handle(prefix+"/", http.StripPrefix(prefix, site))
+		ready := make(chan struct{})
+		watchers.Go(func() { site.Watch(ctx, watchInterval, func() { close(ready) }) })
+		select {
+		case <-ready:
+		case <-ctx.Done():
+			return nil
+		}
+		fmt.Fprintf(c.stdout, "Serving %s at http://%s%s/\n", job.Schema, listener.Addr(), prefix)
+	}
+	if len(jobs) > 1 {
+		mux.Handle("/{$}", http.RedirectHandler("/1/", http.StatusFound))
+	}
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// previewOf returns the site of a job, whose output and cache are both in scratch.
+func previewOf(c *console, job config.Job, scratch string, building *sync.Mutex) *serve.Site {
+	if job.ImportPath == "" && job.Out != "" {
+		job.ImportPath, _ = config.ImportPathOf(job.Out) // without one, examples show a placeholder
+	}
+	job.Out, job.Targets, job.Docs = filepath.Join(scratch, "out"), []string{"site"}, config.Docs{}
+	var sources []string
+	for _, dir := range []string{job.Schema, job.Templates} {
+		if dir != "" && !config.IsBuiltin(dir) {
+			sources = append(sources, dir)
+		}
+	}
+	return &serve.Site{
+		Dir: filepath.Join(job.Out, "site"),
+		Build: func(ctx context.Context) error {
+			building.Lock()
+			defer building.Unlock()
+			options := pipeline.Options{CacheDir: filepath.Join(scratch, "cache"), Progress: c.progress("generating")}
+			result, err := pipeline.Run(ctx, []config.Job{job}, options)
+			if c.report(result.Diagnostics) == nil && err == nil {
+				c.notef("%s: %s generated", job.Schema, count(len(result.Changes), "file"))
+			} else if err != nil && ctx.Err() == nil {
+				c.notef("%v", err)
+			}
+			return errors.Join(result.Diagnostics.Err(), err)
+		},
+		// A layer stays watched while an error in it keeps the schema from opening.
+		Sources: func() []string {
+			if schema, _ := loader.Open(job.Schema); schema != nil {
+				sources = slices.Compact(slices.Sorted(slices.Values(slices.Concat(sources, schema.Dirs))))
+			}
+			return sources
+		},
+	}
+}

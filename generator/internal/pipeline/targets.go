@@ -2,11 +2,13 @@ package pipeline
 
 import (
 	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/generator/internal/target/docs"
 	"github.com/facetgen/facet/generator/internal/target/golang"
 	"github.com/facetgen/facet/generator/internal/target/jsonschema"
 	"github.com/facetgen/facet/generator/internal/target/kubeform"
 	"github.com/facetgen/facet/generator/internal/target/pulumi"
 	"github.com/facetgen/facet/generator/internal/target/pulumisdk"
+	"github.com/facetgen/facet/generator/internal/target/site"
 )
 
 // kind is a target that users can ask for.
@@ -23,7 +25,9 @@ var kinds = []kind{
 	{name: "go", byDefault: true, needsModule: true, create: golang.New},
 	{name: "kubeform", byDefault: true, create: kubeform.New},
 	{name: "pulumi", byDefault: true, create: pulumi.New},
+	{name: "docs", byDefault: true, create: docs.New},
 	{name: "jsonschema", byDefault: true, create: jsonschema.New},
+	{name: "site", create: site.New},
 	{name: "crds", create: kubeform.NewBundle},
 	{name: "sdk-go", create: pulumisdk.NewGo},
 	{name: "sdk-nodejs", create: pulumisdk.NewNodeJS},

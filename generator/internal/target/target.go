@@ -27,6 +27,8 @@ type DocsOptions struct {
 	// URLPrefix and AssetURL are where the site serves the pages and the assets.
 	URLPrefix, AssetURL string
 	FrontMatter         map[string]string
+	// TemplatesDir is where [Env.Templates] is, for messages only.
+	TemplatesDir string
 }
 
 // File is one output file.

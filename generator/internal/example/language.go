@@ -1,0 +1,172 @@
+package example
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/facetgen/facet/generator/internal/model"
+)
+
+// Language is one that Pulumi programs are written in.
+type Language uint8
+
+// The languages, in the order in which docs show them.
+const (
+	TypeScript Language = iota
+	Python
+	Go
+	CSharp
+	Java
+	YAML
+)
+
+// Languages lists every [Language].
+var Languages = [...]Language{TypeScript, Python, Go, CSharp, Java, YAML}
+
+// ID returns the tag of a Markdown code fence: "csharp".
+func (l Language) ID() string {
+	return [...]string{"typescript", "python", "go", "csharp", "java", "yaml"}[l]
+}
+
+// String returns the name that people use: "C#".
+func (l Language) String() string {
+	return [...]string{"TypeScript", "Python", "Go", "C#", "Java", "YAML"}[l]
+}
+
+// Property returns what Pulumi's generator for the language calls a field.
+func (l Language) Property(f *model.Field) string {
+	switch l {
+	case Python:
+		return pythonName(f.Pulumi)
+	case Go:
+		name := upperFirst(f.Pulumi)
+		if name == "ID" || name == "URN" || name == "GetProvider" || name == "ElementType" {
+			return name + "_"
+		}
+		return name
+	case CSharp:
+		return cSharpName(f)
+	case Java:
+		if javaKeywords[f.Pulumi] || javaMethods[f.Pulumi] {
+			return f.Pulumi + "_"
+		}
+	}
+	return f.Pulumi
+}
+
+// cSharpName avoids a member that is named like its class, which C# forbids.
+// The package schema passes such a name on to Pulumi's generator.
+func cSharpName(f *model.Field) string {
+	name := upperFirst(f.Pulumi)
+	if f.Owner == nil || strings.TrimSuffix(name, "Args") != f.Owner.Pulumi && name != f.Owner.Pulumi {
+		return name
+	}
+	for slices.ContainsFunc(f.Owner.Fields, func(other *model.Field) bool { return upperFirst(other.Pulumi) == name }) {
+		name += "Value"
+	}
+	return name
+}
+
+// PythonParameter returns the keyword argument that sets a top-level field.
+func PythonParameter(f *model.Field) string {
+	name := pythonName(f.Pulumi)
+	if name == "resource_name" || name == "opts" {
+		return name + "_"
+	}
+	return name
+}
+
+var (
+	pythonKeywords = wordSet(`and as assert async await break class continue def del elif else except exec finally
+		for from global if import in is lambda nonlocal not or pass print raise return try while with yield`)
+	javaKeywords = wordSet(`abstract assert boolean break byte case catch char class const continue default do double
+		else enum extends false final finally float for goto if implements import instanceof int interface long native
+		new null package private protected public return short static strictfp super switch synchronized this throw
+		throws transient true try var void volatile while`)
+	javaMethods = wordSet("builder clone equals finalize getClass hashCode notify notifyAll toString wait")
+)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// pythonName gives an ASCII name in the snake case of Pulumi's Python generator.
+// A word starts at a capital after anything else, and at the last capital of a
+// run, unless a digit or a plural's s follows that one.
+func pythonName(name string) string {
+	snake := make([]byte, 0, len(name)+4)
+	for i := range len(name) {
+		c := name[i]
+		if !isUpper(c) {
+			snake = append(snake, c)
+			continue
+		}
+		if i > 0 && (!isUpper(name[i-1]) || i+1 < len(name) && startsWordAfterRun(name[i+1])) {
+			snake = append(snake, '_')
+		}
+		snake = append(snake, c|0x20)
+	}
+	if pythonKeywords[string(snake)] {
+		snake = append(snake, '_')
+	}
+	return string(snake)
+}
+
+func startsWordAfterRun(next byte) bool { return !isUpper(next) && !isDigit(next) && next != 's' }
+
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func upperFirst(name string) string {
+	if name == "" || !isLower(name[0]) {
+		return name
+	}
+	return string(name[0]&^0x20) + name[1:]
+}
+
+// camel joins the letters and digits of texts into an identifier: "web-1", "id" give "web1Id".
+func camel(texts ...string) string {
+	var name []byte
+	for _, text := range texts {
+		startsWord := true
+		for i := range len(text) {
+			c := text[i]
+			switch {
+			case !isUpper(c) && !isLower(c) && !isDigit(c):
+				startsWord = true
+				continue
+			case len(name) == 0 && isDigit(c):
+				name = append(name, 'r')
+			case len(name) == 0:
+				c |= 0x20
+			case startsWord && isLower(c):
+				c &^= 0x20
+			}
+			name, startsWord = append(name, c), false
+		}
+	}
+	return string(name)
+}
+
+// Member returns what the language's SDK calls a value of an enum.
+func (l Language) Member(e *model.Enum, value *model.EnumValue) string {
+	name := value.Member
+	switch {
+	case l == Go && strings.Contains(name, "_"):
+		return e.Pulumi + "_" + name
+	case l == Go:
+		return e.Pulumi + name
+	case l == Python:
+		name = strings.ToUpper(pythonName(name))
+	case l == CSharp && name == "Equals":
+		name = "EqualsValue"
+	case l == YAML:
+		return name
+	}
+	return e.Pulumi + "." + name
+}

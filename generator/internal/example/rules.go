@@ -1,0 +1,149 @@
+package example
+
+import (
+	"slices"
+
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// obeyRules marks as ruled out the optional fields that make an object break
+// its rules. It takes out all that the rules mention, then puts back each one
+// that does no harm. That is a guess, not a proof: some rules need other values.
+func obeyRules(object *node) {
+	rules := object.typ.Object.Rules
+	if len(rules) == 0 || brokenRules(object) == 0 {
+		return
+	}
+	mentioned := map[*node]bool{}
+	for _, rule := range rules {
+		mention(&rule.Holds, object, nil, mentioned)
+	}
+	var choices, holders []*node
+	object.walk(func(n *node) {
+		if mentioned[n] {
+			choices = append(choices, n)
+		}
+		if n == object || slices.ContainsFunc(n.children, func(child *node) bool { return mentioned[child] }) {
+			holders = append(holders, n)
+		}
+	})
+	broken := func() (count int) {
+		for _, holder := range holders {
+			count += brokenRules(holder)
+		}
+		return count
+	}
+	for _, choice := range choices {
+		choice.ruledOut = true
+	}
+	least := broken()
+	// Inner fields go first, since an outer one may only be right with them. A
+	// second round finds those that needed a later one.
+	for range 2 {
+		for _, choice := range choices {
+			if !choice.ruledOut {
+				continue
+			}
+			choice.ruledOut = false
+			if count := broken(); count <= least {
+				least = count
+			} else {
+				choice.ruledOut = true
+			}
+		}
+	}
+	for _, holder := range holders {
+		slices.SortStableFunc(holder.children, func(a, b *node) int { return rank(a) - rank(b) })
+	}
+}
+
+func rank(n *node) int {
+	if n.ruledOut {
+		return 1
+	}
+	return 0
+}
+
+// mention adds the fields of n that e reads. For a required one it adds the
+// nearest optional field around it.
+func mention(e *resource.Expr, n, optional *node, mentioned map[*node]bool) {
+	for _, name := range e.Path {
+		i := slices.IndexFunc(n.children, func(child *node) bool { return child.field.Name == name })
+		if i < 0 || n.children[i].ruledOut {
+			return
+		}
+		if n = n.children[i]; !n.field.Required {
+			optional = n
+		}
+	}
+	if len(e.Path) > 0 && optional != nil {
+		mentioned[optional] = true
+	}
+	scopes := []*node{n}
+	if e.Op == resource.OpItems {
+		scopes = n.children
+	}
+	for _, scope := range scopes {
+		for i := range e.Args {
+			mention(&e.Args[i], scope, optional, mentioned)
+		}
+	}
+}
+
+// dropOptional removes each optional field of an object that no rule needs.
+func dropOptional(object *node) {
+	broken := brokenRules(object)
+	for _, child := range slices.Backward(object.children) {
+		if !child.ruledOut && !child.field.Required {
+			child.ruledOut = true
+			child.ruledOut = brokenRules(object) <= broken
+		}
+	}
+	object.children = slices.DeleteFunc(object.children, func(child *node) bool { return child.ruledOut })
+}
+
+func brokenRules(object *node) (count int) {
+	rules := object.typ.Object.Rules
+	if len(rules) == 0 {
+		return 0
+	}
+	value := object.value()
+	for _, rule := range rules {
+		if holds, _ := rule.Holds.Eval(value); !holds {
+			count++
+		}
+	}
+	return count
+}
+
+// walk visits what is inside n, and then n.
+func (n *node) walk(visit func(*node)) {
+	for _, child := range n.children {
+		child.walk(visit)
+	}
+	visit(n)
+}
+
+// value returns n without what is ruled out.
+func (n *node) value() resource.Value {
+	switch n.kind {
+	case resource.KindList:
+		items := make([]resource.Value, len(n.children))
+		for i, child := range n.children {
+			items[i] = child.value()
+		}
+		return resource.List(items...)
+	case resource.KindMap:
+		fields := make(map[string]resource.Value, len(n.children))
+		for _, child := range n.children {
+			if child.field == nil {
+				fields[child.key] = child.value()
+			} else if !child.ruledOut {
+				fields[child.field.Name] = child.value()
+			}
+		}
+		return resource.Map(fields)
+	default:
+		return n.scalar
+	}
+}

@@ -1,0 +1,70 @@
+package example
+
+import (
+	"strings"
+
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+type typeScriptSyntax struct{}
+
+func (typeScriptSyntax) scalar(n, _ *node) string { return n.expression() }
+
+func (typeScriptSyntax) brackets(n, _ *node) brackets {
+	if n.kind == resource.KindList {
+		return brackets{"[", "]"}
+	}
+	return brackets{"{", "}"}
+}
+
+func (typeScriptSyntax) member(n, _ *node) brackets {
+	if n.field != nil {
+		return brackets{open: n.field.Pulumi + ": "}
+	}
+	return brackets{open: quote(n.key) + ": "}
+}
+
+func (p *Program) typeScript() string {
+	r := p.resource
+	out := &printer{syntax: typeScriptSyntax{}, indent: "    ", comment: "// "}
+	sdk := p.sdkAlias()
+	if len(p.settings)+len(p.standIns) > 0 {
+		out.line(`import * as pulumi from "@pulumi/pulumi";`)
+	}
+	out.line("import * as ", sdk, " from ", quote(r.Provider.Pulumi.NodePackage), ";\n")
+	if len(p.settings) > 0 {
+		out.line("const config = new pulumi.Config();")
+		for _, s := range p.settings {
+			out.commentLine(s.comment)
+			out.line("const ", s.ident, " = config.", s.pick("get", "getNumber", "getNumber"), "(", quote(s.ident), ") ?? ", Literal(s.sample), ";")
+		}
+		out.blank()
+	}
+	for _, s := range p.standIns {
+		out.commentLine(s.comment)
+		out.line("const ", s.ident, ` = new pulumi.ComponentResource("`, standInType, `", `, quote(s.name), ");\n")
+	}
+	out.write("const ", p.ident, " = new ", sdk, ".", r.Pulumi.Module, ".", r.Pulumi.Name, "(", quote(p.name), ", ")
+	out.value(p.spec, p.spec)
+	var options []string
+	if len(p.standIns) > 0 {
+		options = append(options, "dependsOn: ["+strings.Join(p.dependencies(asWritten), ", ")+"]")
+	}
+	if ignored := p.ignored(resource.Pulumi); ignored != nil {
+		options = append(options, "ignoreChanges: ["+quoteAll(ignored)+"]")
+	}
+	if options != nil {
+		out.write(", { ", strings.Join(options, ", "), " }")
+	}
+	out.line(");")
+	return out.String()
+}
+
+// sdkAlias is what TypeScript and Python programs import the SDK as: "facet_aws".
+func (p *Program) sdkAlias() string {
+	alias := strings.ToLower(strings.ReplaceAll(p.resource.Provider.Pulumi.Name, "-", "_"))
+	if alias == "config" || alias == "pulumi" || alias == "function" || javaKeywords[alias] || pythonKeywords[alias] || isDigit(alias[0]) {
+		return "sdk"
+	}
+	return alias
+}
