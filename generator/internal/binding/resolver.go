@@ -11,7 +11,8 @@ import (
 
 // Resolver resolves the bindings of one schema. It is safe for concurrent use.
 type Resolver struct {
-	descriptions map[string]description
+	// descriptions holds each service's descriptions, the base layer's first.
+	descriptions map[string][]description
 }
 
 // description is an SDK description that is parsed when it is first needed.
@@ -20,13 +21,16 @@ type description struct {
 	parse func() (*sdkdesc.Description, error)
 }
 
-// NewResolver takes the schema's SDK descriptions, unparsed, by name: "ecs" for ecs.sdk.json.
-func NewResolver(files map[string]*diag.File) *Resolver {
-	descriptions := make(map[string]description, len(files))
-	for name, file := range files {
-		descriptions[name] = description{file, sync.OnceValues(func() (*sdkdesc.Description, error) {
-			return sdkdesc.Parse(file.Text)
-		})}
+// NewResolver takes each layer's SDK descriptions, base first. They are unparsed, and
+// keyed by name: "ecs" for ecs.sdk.json.
+func NewResolver(layers ...map[string]*diag.File) *Resolver {
+	descriptions := map[string][]description{}
+	for _, files := range layers {
+		for name, file := range files {
+			descriptions[name] = append(descriptions[name], description{file, sync.OnceValues(func() (*sdkdesc.Description, error) {
+				return sdkdesc.Parse(file.Text)
+			})})
+		}
 	}
 	return &Resolver{descriptions: descriptions}
 }
@@ -37,6 +41,10 @@ func (res *Resolver) Resolve(r *model.Resource) diag.List {
 	switch r.API.Get("driver").String() {
 	case "aws-sdk":
 		return res.resolveSDK(r)
+	case "cloudcontrol":
+		return resolveCloudControl(r)
+	case "azure-arm":
+		return resolveARM(r)
 	default:
 		return nil
 	}

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"cmp"
 	"go/token"
 	"maps"
 	"regexp"
@@ -26,19 +27,7 @@ type sdkResolver struct {
 
 func (res *Resolver) resolveSDK(r *model.Resource) diag.List {
 	s := &sdkResolver{r: r, mappings: map[mappingKey]*model.Mapping{}}
-	service := r.API.Get("service")
-	found, ok := res.descriptions[service.String()]
-	if !ok {
-		d := s.diags.Errorf(service.Pos, "unknown-sdk", "the schema has no SDK description %s.sdk.json", service)
-		if d.Suggest(service.Text, slices.Sorted(maps.Keys(res.descriptions))); !strings.HasPrefix(d.Hint, "did") {
-			d.Hintf("make one with: facet import sdk %s --operations ...", service)
-		}
-		return s.diags
-	}
-	var err error
-	if s.types, err = found.parse(); err != nil {
-		s.diags.Errorf(diag.Pos{File: found.file, Line: 1, Col: 1}, "bad-sdk-description", "%v", err).
-			Hintf("remove the file, and run facet import sdk again")
+	if s.types = res.describe(r, &s.diags); s.types == nil {
 		return s.diags
 	}
 	s.bound = &model.SDKBinding{Types: s.types, Hooks: s.symbol(r.API.Get("hooks")), NotFound: r.API.Get("notFound").Strings()}
@@ -49,6 +38,32 @@ func (res *Resolver) resolveSDK(r *model.Resource) diag.List {
 	r.Permissions = slices.Compact(r.Permissions)
 	r.Binding = &model.Binding{Driver: "aws-sdk", SDK: s.bound}
 	return s.diags
+}
+
+// describe returns the topmost description that has the resource's create operation, so
+// that a layer can describe more of a service without hiding what its base describes.
+func (res *Resolver) describe(r *model.Resource, diags *diag.List) *sdkdesc.Description {
+	service := r.API.Get("service")
+	var topmost *sdkdesc.Description
+	for _, found := range slices.Backward(res.descriptions[service.Text]) {
+		types, err := found.parse()
+		if err != nil {
+			diags.Errorf(diag.Pos{File: found.file, Line: 1, Col: 1}, "bad-sdk-description", "%v", err).
+				Hintf("remove the file, and run facet import sdk again")
+			return nil
+		}
+		if slices.Contains(types.Operations, r.API.Get("create", "operation").String()) {
+			return types
+		}
+		topmost = cmp.Or(topmost, types)
+	}
+	if topmost == nil {
+		d := diags.Errorf(service.Pos, "unknown-sdk", "the schema has no SDK description %s.sdk.json", service)
+		if d.Suggest(service.Text, slices.Sorted(maps.Keys(res.descriptions))); !strings.HasPrefix(d.Hint, "did") {
+			d.Hintf("make one with: facet import sdk %s --operations ...", service)
+		}
+	}
+	return topmost
 }
 
 func (s *sdkResolver) resolve() {

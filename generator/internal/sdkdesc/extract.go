@@ -19,6 +19,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/facetgen/facet/internal/diag"
 )
 
 // Source is the source code of a service's package.
@@ -70,12 +72,32 @@ func (s Source) Operations() []string {
 	return names
 }
 
+var errorCode = regexp.MustCompile(`ErrorCodeOverride == nil {\s*return "([^"]+)"`)
+
+// ErrorCodes lists the codes of the errors that the service declares.
+func (s Source) ErrorCodes() []string {
+	text, _ := fs.ReadFile(s.Files, "types/errors.go") // some services declare none
+	var codes []string
+	for _, match := range errorCode.FindAllSubmatch(text, -1) {
+		codes = append(codes, string(match[1]))
+	}
+	return codes
+}
+
 var signingName = regexp.MustCompile(`SetSigV4SigningName\(&props, "([^"]+)"\)`)
 
 // Extract describes the operations. It only parses the source, which takes a
 // fraction of the time that type-checking a large service does.
 func (s Source) Extract(operations []string) (*Description, error) {
 	operations = slices.Compact(slices.Sorted(slices.Values(operations)))
+	known := s.Operations()
+	for _, operation := range operations {
+		if !slices.Contains(known, operation) {
+			var unknown diag.Diagnostic
+			unknown.Suggest(operation, known)
+			return nil, errors.New(strings.TrimSuffix(fmt.Sprintf("%s %s has no operation %s; %s", s.Service(), s.Version, operation, unknown.Hint), "; "))
+		}
+	}
 	all, d := newDescription(), newDescription()
 	d.Package, d.Version, d.Prefix, d.Operations = s.Package, s.Version, s.Service(), operations
 	if auth, err := fs.ReadFile(s.Files, "auth.go"); err == nil {
