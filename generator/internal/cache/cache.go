@@ -12,6 +12,7 @@ import (
 	"encoding/gob"
 	"encoding/hex"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -33,12 +34,34 @@ type Index struct {
 	Resources map[Digest]*Resource
 	// Providers holds the provider-wide files by target.
 	Providers map[string]*Unit
+	// Checked identifies the last set of resources whose names were found not to clash.
+	Checked Digest
+	// Claims holds the names that each resource takes, encoded: they are most of
+	// the index, and only a run with another set of resources needs them.
+	Claims []byte
+}
+
+// DecodeClaims returns the claims by resource, or [ErrLost].
+func (i *Index) DecodeClaims() (map[Digest]names.Claims, error) {
+	claims := map[Digest]names.Claims{}
+	if i.Claims != nil && gob.NewDecoder(bytes.NewReader(i.Claims)).Decode(&claims) != nil {
+		return nil, ErrLost
+	}
+	return claims, nil
+}
+
+// EncodeClaims keeps the claims of the index's resources.
+func (i *Index) EncodeClaims(claims map[Digest]names.Claims) error {
+	maps.DeleteFunc(claims, func(digest Digest, _ names.Claims) bool { return i.Resources[digest] == nil })
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(claims)
+	i.Claims = data.Bytes()
+	return err
 }
 
 // Resource is a resource that loaded without errors.
 type Resource struct {
 	Names       model.Names
-	Claims      names.Claims
 	Diagnostics diag.List
 	Units       map[string]*Unit // by target
 }

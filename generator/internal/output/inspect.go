@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/rogpeppe/go-internal/diff"
@@ -68,7 +69,8 @@ var readBuffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 
 // sumFile reads the whole file: sizes and times would miss some edits.
 func sumFile(name string) (Sum, error) {
-	file, err := os.Open(name)
+	// O_NONBLOCK spares the four system calls with which Go would set it and take it back.
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return 0, err
 	}

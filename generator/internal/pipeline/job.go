@@ -3,12 +3,11 @@ package pipeline
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"runtime"
-	"runtime/pprof"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -34,7 +33,7 @@ type jobRun struct {
 	config.Job
 	force   bool
 	schema  *loader.Schema
-	entries []*loader.Entry
+	entries []*loader.Entry // sorted by name
 	targets []namedTarget
 
 	inputs cache.Digest
@@ -49,51 +48,96 @@ type jobRun struct {
 	learned atomic.Bool
 }
 
+// outcome is what became of one entry.
+type outcome struct {
+	*cache.Resource // nil when it has errors
+	errors          diag.List
+	claims          *names.Claims // nil when the cache answered
+}
+
 func (j *jobRun) generate(ctx context.Context, transaction *output.Transaction, tick func()) (diag.List, error) {
 	j.begin(transaction)
 	j.known = j.store.Load(j.inputs)
 
-	resources := make([]*cache.Resource, len(j.entries))
-	loadErrors := make([]diag.List, len(j.entries))
+	outcomes := make([]outcome, len(j.entries))
 	err := inParallel(ctx, len(j.entries), func(i int) (err error) {
 		defer tick()
-		resources[i], loadErrors[i], err = j.resource(ctx, j.entries[i])
+		outcomes[i], err = j.resource(ctx, j.entries[i])
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	index := j.carryOver()
-	diags := slices.Concat(loadErrors...)
-	var claims []names.Claims
-	for i, r := range resources {
-		if r == nil {
+	var diags diag.List
+	for i, o := range outcomes {
+		if diags = append(diags, o.errors...); o.Resource == nil {
 			continue
 		}
-		index.Resources[j.entries[i].Digest] = r
-		claims, diags = append(claims, r.Claims), append(diags, r.Diagnostics...)
+		index.Resources[j.entries[i].Digest] = o.Resource
+		diags = append(diags, o.Diagnostics...)
 		for _, t := range j.targets {
-			diags = append(diags, r.Units[t.name].Diagnostics...)
+			diags = append(diags, o.Units[t.name].Diagnostics...)
 		}
 	}
-	if diags = append(diags, names.Check(claims)...); diags.HasErrors() || j.failed.Load() {
-		return diags, nil
+	clashes, err := j.checkNames(outcomes, index)
+	if diags = append(diags, clashes...); err != nil || diags.HasErrors() || j.failed.Load() {
+		return diags, err
 	}
-	slices.SortFunc(resources, func(a, b *cache.Resource) int { return strings.Compare(a.Names.Name, b.Names.Name) })
+	found, err := j.providers(ctx, outcomes, index)
+	if diags = append(diags, found...); err == nil && j.learned.Load() && !diags.HasErrors() {
+		j.store.Save(index)
+	}
+	return diags, err
+}
+
+// checkNames looks for clashes between the resources, unless these same ones have passed before.
+func (j *jobRun) checkNames(outcomes []outcome, index *cache.Index) (diag.List, error) {
+	hash := sha256.New()
+	for _, entry := range j.entries {
+		hash.Write(entry.Digest[:])
+	}
+	if index.Checked, index.Claims = cache.Digest(hash.Sum(nil)), j.known.Claims; index.Checked == j.known.Checked {
+		return nil, nil
+	}
+	j.learned.Store(true)
+	byDigest, err := j.known.DecodeClaims()
+	if err != nil {
+		return nil, err
+	}
+	var claims []names.Claims
+	for i, o := range outcomes {
+		if o.claims != nil {
+			byDigest[j.entries[i].Digest] = *o.claims
+		}
+		if o.Resource != nil {
+			claims = append(claims, byDigest[j.entries[i].Digest])
+		}
+	}
+	var encoding errgroup.Group
+	encoding.Go(func() error { return index.EncodeClaims(byDigest) })
+	return names.Check(claims), encoding.Wait()
+}
+
+// providers brings the provider-wide files up to date.
+func (j *jobRun) providers(ctx context.Context, resources []outcome, index *cache.Index) (diag.List, error) {
+	hash := sha256.New()
+	for _, r := range resources {
+		fmt.Fprintln(hash, r.Names)
+	}
+	allNames := hash.Sum(nil)
 	units := make([]*cache.Unit, len(j.targets))
-	err = inParallel(ctx, len(j.targets), func(i int) (err error) {
-		units[i], err = j.provider(ctx, j.targets[i], resources)
+	err := inParallel(ctx, len(j.targets), func(i int) (err error) {
+		units[i], err = j.provider(ctx, j.targets[i], resources, allNames)
 		return err
 	})
 	if err != nil {
-		return diags, err
+		return nil, err
 	}
+	var diags diag.List
 	for i, unit := range units {
 		index.Providers[j.targets[i].name] = unit
 		diags = append(diags, unit.Diagnostics...)
-	}
-	if j.learned.Load() && !diags.HasErrors() {
-		j.store.Save(index)
 	}
 	return diags, nil
 }
@@ -110,9 +154,8 @@ func (j *jobRun) carryOver() *cache.Index {
 	return index
 }
 
-// resource brings one resource's files up to date. It returns nil and the
-// reasons for one that does not load.
-func (j *jobRun) resource(ctx context.Context, entry *loader.Entry) (*cache.Resource, diag.List, error) {
+// resource brings one resource's files up to date.
+func (j *jobRun) resource(ctx context.Context, entry *loader.Entry) (outcome, error) {
 	known := j.known.Resources[entry.Digest]
 	var missing []namedTarget
 	for _, t := range j.targets {
@@ -121,7 +164,7 @@ func (j *jobRun) resource(ctx context.Context, entry *loader.Entry) (*cache.Reso
 		}
 	}
 	if known != nil && len(missing) == 0 {
-		return known, nil, nil
+		return outcome{Resource: known}, nil
 	}
 	j.parsed.Add(1)
 	var r *model.Resource
@@ -129,7 +172,7 @@ func (j *jobRun) resource(ctx context.Context, entry *loader.Entry) (*cache.Reso
 	labelled(ctx, "load", func() { r, diags = j.schema.Load(entry) })
 	if diags.HasErrors() {
 		j.failed.Store(true)
-		return nil, diags, nil
+		return outcome{errors: diags}, nil
 	}
 	units := make([]*cache.Unit, len(missing))
 	render := func(i int) (err error) {
@@ -139,25 +182,24 @@ func (j *jobRun) resource(ctx context.Context, entry *loader.Entry) (*cache.Reso
 	// With many resources, those alone keep every core busy.
 	workers := max(1, 4*runtime.GOMAXPROCS(0)/len(j.entries))
 	if err := withWorkers(ctx, workers, len(missing), render); err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", r.Name, err)
+		return outcome{}, fmt.Errorf("%s: %w", r.Name, err)
 	}
-	result := &cache.Resource{Names: r.Names, Claims: names.ClaimsOf(r), Diagnostics: diags, Units: map[string]*cache.Unit{}}
+	result := &cache.Resource{Names: r.Names, Diagnostics: diags, Units: map[string]*cache.Unit{}}
 	if known != nil {
 		maps.Copy(result.Units, known.Units)
 	}
 	for i, unit := range units {
 		result.Units[missing[i].name] = unit
 	}
-	return result, nil, nil
+	return outcome{Resource: result, claims: new(names.ClaimsOf(r))}, nil
 }
 
-// provider brings one target's provider-wide files up to date.
-func (j *jobRun) provider(ctx context.Context, t namedTarget, resources []*cache.Resource) (*cache.Unit, error) {
-	hash := sha256.New()
+func (j *jobRun) provider(ctx context.Context, t namedTarget, resources []outcome, allNames []byte) (*cache.Unit, error) {
+	key := slices.Clone(allNames)
 	for _, r := range resources {
-		fmt.Fprintf(hash, "%q %x\n", r.Names, r.Units[t.name].Part.Sum)
+		key = binary.BigEndian.AppendUint64(key, uint64(r.Units[t.name].Part.Sum))
 	}
-	digest := cache.Digest(hash.Sum(nil))
+	digest := sha256.Sum256(key)
 	if known := j.known.Providers[t.name]; known != nil && known.Parts == digest && j.keep(t.name, known) {
 		return known, nil
 	}
@@ -202,44 +244,4 @@ func (j *jobRun) unit(ctx context.Context, t namedTarget, work func(target.Targe
 		})
 	}
 	return unit, err
-}
-
-// labelled lets a CPU profile tell the stages apart.
-func labelled(ctx context.Context, stage string, work func()) {
-	pprof.Do(ctx, pprof.Labels("stage", stage), func(context.Context) { work() })
-}
-
-func inParallel(ctx context.Context, count int, work func(i int) error) error {
-	return withWorkers(ctx, runtime.GOMAXPROCS(0), count, work)
-}
-
-// withWorkers calls work for 0 to count-1, until one fails. The goroutines live
-// on from item to item, which spares them growing their stacks again.
-func withWorkers(ctx context.Context, workers, count int, work func(i int) error) error {
-	var next atomic.Int64
-	loop := func(ctx context.Context) error {
-		for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			if err := work(i); err != nil {
-				return err
-			}
-		}
-		return ctx.Err()
-	}
-	if workers == 1 {
-		return loop(ctx)
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(workers, count) {
-		group.Go(func() error { return loop(ctx) })
-	}
-	return group.Wait()
-}
-
-func counter(report func(done, total int), total int) func() {
-	var done atomic.Int64
-	return func() {
-		if report != nil {
-			report(int(done.Add(1)), total)
-		}
-	}
 }

@@ -34,7 +34,7 @@ type probe struct {
 func (p probe) inputs() string {
 	var template []byte
 	if p.env.Templates != nil {
-		template, _ = fs.ReadFile(p.env.Templates, "unused/probe.txt")
+		template, _ = fs.ReadFile(p.env.Templates, ".probe/template")
 	}
 	return fmt.Sprint(cache.BuildID(), p.env.Provider.Version, p.env.ImportPath, p.env.Docs, template)
 }
@@ -121,7 +121,7 @@ func disturb(t *testing.T, random *rand.Rand, job *config.Job, build *string) {
 		func() { _ = os.Remove("schema/" + pick(random, word, "bucket") + ".yaml") },
 		func() { write("base/provider.yaml", "facet: 1\nprovider: "+word+"\nversion: 1.0.0\n") },
 		func() { write("go.mod", "module example.com/"+word+"\n") },
-		func() { write("templates/unused/probe.txt", word); job.Templates = "templates" },
+		func() { write("templates/.probe/template", word); job.Templates = "templates" },
 		func() { job.Templates = "" },
 		func() { job.Version = pick(random, "", "2.0.0") },
 		func() { job.ImportPath = pick(random, "", "example.com/other") },

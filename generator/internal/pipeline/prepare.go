@@ -38,7 +38,7 @@ func prepare(job config.Job, options Options) (*jobRun, diag.List, error) {
 	}
 	env := target.Env{Provider: schema.Provider, ImportPath: importPath, Docs: job.Docs.DocsOptions}
 	if job.Templates != "" {
-		env.Templates = os.DirFS(job.Templates)
+		env.Templates, env.Docs.TemplatesDir = os.DirFS(job.Templates), job.Templates
 	}
 	for _, k := range chosen {
 		j.targets = append(j.targets, namedTarget{k.name, sync.OnceValues(func() (target.Target, error) { return k.create(env) })})
