@@ -24,6 +24,8 @@ type Manifest struct {
 	Namespace, Name string
 	Pos             diag.Pos
 	kubeshape.Envelope
+	// Protected says that updatePolicy is DoNotDestroy in so many words, not by default.
+	Protected bool
 	// Spec holds the kind's own fields, in canonical form.
 	Spec resource.Value
 	// Emptied lists the blocks that are written as [], which Spec cannot tell from unset ones.

@@ -28,6 +28,7 @@ func (r *reading) spec(root *source.Node, m *Manifest) {
 			Hintf("remove it")
 	}
 	r.warnDeprecated(fields, node)
+	m.Protected = node.Get(kubeshape.UpdatePolicy) != nil && !m.AllowReplace
 	m.Emptied = emptiedBlocks(fields, node, nil)
 }
 

@@ -1,0 +1,14 @@
+// Command facetctl plans, applies and diagnoses AWS resources from Kubernetes manifests.
+package main
+
+import (
+	"os"
+
+	"github.com/facetgen/facet/out/aws/go/registry"
+	"github.com/facetgen/facet/runtime/ctl"
+	"github.com/facetgen/facet/runtime/ctl/awssandbox"
+)
+
+func main() {
+	os.Exit(ctl.Program{Registry: registry.New(), Sandbox: awssandbox.New()}.Main())
+}

@@ -1,0 +1,156 @@
+package ctl
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/runtime/lifecycle"
+)
+
+func (r *run) planCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "plan -f FILE", Short: "Show what apply would change"}
+	b := r.batchCommand(cmd)
+	b.changeFlags(cmd)
+	check := cmd.Flags().Bool("check", false, "exit with 1 if there is a change")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		jobs, err := b.prepare(cmd.Context(), lifecycle.OpApply, args)
+		if err != nil {
+			return err
+		}
+		if r.format != formatJSON {
+			b.printPlans(r.out, jobs)
+		}
+		if err := b.printResults(jobs); err != nil {
+			return err
+		}
+		if *check && slices.ContainsFunc(jobs, func(j *job) bool { return j.plan.Action != lifecycle.ActionNone || j.plan.Destroys() }) {
+			return errReported
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (r *run) applyCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "apply -f FILE", Short: "Create or change resources to match manifests, and wait until they are steady"}
+	b := r.batchCommand(cmd)
+	b.changeFlags(cmd)
+	b.executes(cmd, lifecycle.OpApply)
+	return cmd
+}
+
+func (r *run) deleteCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "delete -f FILE", Short: "Delete the resources of manifests, last first, and wait until they are gone"}
+	r.batchCommand(cmd).executes(cmd, lifecycle.OpDelete)
+	return cmd
+}
+
+func (b *batch) executes(cmd *cobra.Command, op lifecycle.Op) {
+	b.waitFlags(cmd)
+	cmd.Flags().BoolVarP(&b.yes, "yes", "y", false, "delete and replace without asking")
+	cmd.Flags().IntVar(&b.parallel, "parallel", 1, "work on this many resources at once")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if b.parallel < 1 {
+			return usagef("--parallel must be at least 1")
+		}
+		jobs, err := b.prepare(cmd.Context(), op, args)
+		if err != nil {
+			return err
+		}
+		if op == lifecycle.OpDelete {
+			slices.Reverse(jobs)
+		}
+		b.printPlans(b.err, jobs)
+		if err := b.confirmLosses(cmd.Context(), jobs); err != nil {
+			return errors.Join(err, b.printResults(jobs))
+		}
+		each(jobs, b.parallel, func(j *job) { b.execute(cmd.Context(), j) })
+		if slices.ContainsFunc(jobs, func(j *job) bool { return j.err != nil }) {
+			err = errReported
+		}
+		return errors.Join(b.printResults(jobs), err)
+	}
+}
+
+func (b *batch) printPlans(p *printer, jobs []*job) {
+	for _, j := range jobs {
+		b.printPlan(p, j)
+	}
+	p.colorf(bold, "%s", summary(slices.DeleteFunc(slices.Clone(jobs), (*job).releases)))
+}
+
+func (b *batch) confirmLosses(ctx context.Context, jobs []*job) error {
+	lost, verb := 0, "delete "
+	for _, j := range jobs {
+		if j.releases() {
+			continue
+		}
+		lost += len(j.plan.Retire)
+		switch j.plan.Action {
+		case lifecycle.ActionReplace:
+			lost, verb = lost+1, "delete and replace "
+		case lifecycle.ActionDelete:
+			lost++
+		default:
+		}
+	}
+	if lost == 0 {
+		return nil
+	}
+	return b.confirm(ctx, verb+counted(lost, "resource"))
+}
+
+func (b *batch) execute(ctx context.Context, j *job) {
+	if j.err = ctx.Err(); j.err != nil {
+		return
+	}
+	req := b.requestFor(j)
+	// Only what was shown and confirmed may be destroyed.
+	req.NoReplace = req.NoReplace || !j.plan.Destroys() && !b.yes
+	switch {
+	case j.releases():
+		req.Op = lifecycle.OpRelease
+	case j.op == lifecycle.OpDelete && j.plan.Action == lifecycle.ActionNone:
+		j.outcome.Done = true
+	}
+	if !j.outcome.Done {
+		j.outcome, j.err = j.engine.Run(ctx, req)
+	}
+	if j.err != nil {
+		b.reportError(j.label(), j.err)
+		return
+	}
+	if b.format != formatJSON {
+		b.out.linef("%s %s", j.label(), b.accomplished(j))
+	}
+	if j.ID != "" && j.outcome.State.ID != "" && j.plan.ID != j.outcome.State.ID {
+		b.err.linef("%s: spec.id names the resource that was replaced; take it out, or set it to %s", j.label(), j.outcome.State.ID)
+	}
+}
+
+func (b *batch) accomplished(j *job) string {
+	plan := j.plan
+	if j.outcome.Plan != nil {
+		plan = j.outcome.Plan
+	}
+	id := j.outcome.State.ID
+	switch {
+	case j.releases():
+		return "released: " + j.plan.ID
+	case plan.Action == lifecycle.ActionDelete && b.noWait:
+		return "is being deleted: " + plan.ID
+	case plan.Action == lifecycle.ActionDelete:
+		return "deleted: " + plan.ID
+	case j.op == lifecycle.OpDelete:
+		return "not found"
+	case plan.Action != lifecycle.ActionNone:
+		return string(plan.Action) + "d: " + id
+	case plan.Adopt:
+		return "adopted, unchanged: " + id
+	default:
+		return "unchanged: " + id
+	}
+}

@@ -1,0 +1,36 @@
+// Package awssandbox offers the AWS simulator to the sandbox command of a [ctl.Program].
+package awssandbox
+
+import (
+	"embed"
+	"io/fs"
+	"net/http"
+
+	"github.com/facetgen/facet/runtime/aws/awssim"
+	"github.com/facetgen/facet/runtime/ctl"
+)
+
+//go:embed samples
+var files embed.FS
+
+// New returns the sandbox, with samples of the bundled kinds.
+func New() *ctl.Sandbox {
+	samples, _ := fs.Sub(files, "samples") // it fails only for an invalid name
+	return &ctl.Sandbox{
+		Start: func(url string, speed float64) (http.Handler, []string) {
+			server := &awssim.Server{Simulator: awssim.New(awssim.Options{Speed: speed}), URL: url}
+			return server.Simulator, server.Env()
+		},
+		Samples: samples,
+		Tour: []string{
+			"plan -f $SAMPLES/web.yaml",
+			"apply -f $SAMPLES/web.yaml",
+			"get EcsService demo/web",
+			"apply -f $SAMPLES/broken.yaml    # fails, and says why",
+			"diagnose EcsService demo/broken",
+			"rescue EcsService demo/broken --yes",
+			"apply -f $SAMPLES/fleet.yaml",
+			"delete -f $SAMPLES --yes",
+		},
+	}
+}

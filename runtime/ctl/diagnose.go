@@ -1,0 +1,186 @@
+package ctl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/internal/manifest"
+	"github.com/facetgen/facet/internal/source"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+	"github.com/facetgen/facet/runtime/wait"
+)
+
+func (r *run) waitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "wait KIND ID",
+		Short: "Wait until a resource is steady, whoever made it, and name the cause if it fails",
+		Args:  r.kindAndID,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			engine, err := r.engine(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			req := r.request(args[1])
+			req.Op, req.ID = lifecycle.OpWait, args[1]
+			outcome, err := engine.Run(cmd.Context(), req)
+			return r.conclude(engine, outcome, err, "is steady: "+outcome.Progress.Message)
+		},
+	}
+	r.patienceFlag(cmd)
+	return cmd
+}
+
+// conclude prints the result of an operation on one resource, and returns its error.
+func (r *run) conclude(engine *lifecycle.Engine, outcome lifecycle.Outcome, err error, success string) error {
+	if r.format == formatJSON {
+		return errors.Join(err, r.out.json(resultOf(engine.Descriptor(), outcome, err)))
+	}
+	if err == nil {
+		r.out.linef("%s %s %s", engine.Descriptor().Kind, outcome.State.ID, success)
+	}
+	return err
+}
+
+// finding is a report, with its kind.
+type finding struct {
+	Kind string `json:"kind"`
+	lifecycle.Report
+}
+
+func (f finding) isBad() bool { return f.Verdict == wait.Failed || len(f.Diagnoses) > 0 }
+
+func (f finding) print(p *printer) {
+	c, state := yellow, "is not steady yet"
+	switch f.Verdict {
+	case wait.Done:
+		c, state = green, "is steady"
+	case wait.Failed:
+		c, state = red, "has failed"
+	default:
+	}
+	p.colorf(c, "%s", strings.TrimSuffix(fmt.Sprintf("%s %s %s: %s", f.Kind, f.ID, state, f.Message), ": "))
+	p.diagnoses(f.Diagnoses)
+	if len(f.Diagnoses) == 0 && f.Verdict != wait.Done {
+		p.linef("  No cause was found.")
+	}
+}
+
+func (r *run) diagnoseCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "diagnose KIND ID | diagnose --from FILE...", Short: "Say why a resource is not steady: cause, evidence and fix"}
+	from := cmd.Flags().StringArray("from", nil, "read saved output of the cloud's own CLI from each `FILE`, and make no call")
+	check := cmd.Flags().Bool("check", false, "exit with 1 if a cause is found")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		ctx, cancel := r.bounded(cmd.Context())
+		defer cancel()
+		var findings []finding
+		if len(*from) > 0 {
+			findings, err = r.diagnoseFiles(ctx, *from, args)
+		} else if err = r.kindAndID(cmd, args); err == nil {
+			findings, err = r.diagnoseLive(ctx, args[0], args[1])
+		}
+		if err != nil {
+			return err
+		}
+		if r.format == formatJSON {
+			err = r.out.json(map[string][]finding{"resources": findings})
+		} else {
+			for _, f := range findings {
+				f.print(r.out)
+			}
+		}
+		if *check && slices.ContainsFunc(findings, finding.isBad) {
+			return cmp.Or(err, errReported)
+		}
+		return err
+	}
+	return cmd
+}
+
+func (r *run) diagnoseLive(ctx context.Context, kind, id string) ([]finding, error) {
+	engine, err := r.engine(ctx, kind)
+	if err != nil {
+		return nil, err
+	}
+	report, err := engine.Diagnose(ctx, id)
+	return []finding{{engine.Descriptor().Kind, report}}, err
+}
+
+// diagnoseFiles takes args as an optional KIND and ID, and then more files.
+func (r *run) diagnoseFiles(ctx context.Context, paths, args []string) ([]finding, error) {
+	kinds, id := r.Registry.Kinds, ""
+	if len(args) > 0 && r.Registry.Kind(args[0]) != nil {
+		kinds, args = []lifecycle.Kind{*r.Registry.Kind(args[0])}, args[1:]
+		if len(args) > 0 && !exists(args[0]) {
+			id, args = args[0], args[1:]
+		}
+	}
+	paths = append(paths, args...)
+	files, err := r.readSaved(paths)
+	if err != nil {
+		return nil, err
+	}
+	session, err := r.Registry.Connect(ctx, resource.Value{}, lifecycle.ConnectOptions{Offline: true, Clock: r.Clock})
+	if err != nil {
+		return nil, err
+	}
+	var findings []finding
+	for _, kind := range kinds {
+		engine, err := session.Engine(kind.Descriptor.Kind)
+		if err != nil {
+			continue // a kind without a driver has nothing to say
+		}
+		diagnoser, ok := lifecycle.As[lifecycle.FileDiagnoser](engine.Driver())
+		if !ok {
+			continue
+		}
+		reports, err := diagnoser.DiagnoseFiles(files)
+		if err != nil {
+			return nil, err
+		}
+		for _, report := range reports {
+			if id == "" || id == report.ID || strings.HasSuffix(id, "/"+report.ID) {
+				findings = append(findings, finding{kind.Descriptor.Kind, report})
+			}
+		}
+	}
+	if len(findings) == 0 {
+		return nil, fmt.Errorf("%s in %s; save the output of the calls that describe it, as JSON or YAML",
+			cmp.Or(id, "a resource")+" is not described", strings.Join(paths, ", "))
+	}
+	return findings, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil || path == manifest.Stdin
+}
+
+func (r *run) readSaved(paths []string) ([]lifecycle.SavedFile, error) {
+	paths, diags := manifest.Files(paths)
+	var files []lifecycle.SavedFile
+	for _, path := range paths {
+		name, data, unreadable := manifest.Load(path, r.in)
+		if diags = append(diags, unreadable...); unreadable != nil {
+			continue
+		}
+		documents, wrong := source.ParseAll(name, data)
+		diags = append(diags, wrong...)
+		for _, document := range documents {
+			text, err := document.Value().MarshalJSON()
+			if err != nil || !document.Is(resource.KindMap) && !document.Is(resource.KindList) {
+				diags.Errorf(document.Pos, "not-cli-output", "this is no JSON or YAML that a cloud's CLI prints").
+					Hintf("save it again with --output json")
+			}
+			files = append(files, lifecycle.SavedFile{Name: name, JSON: text})
+		}
+	}
+	return files, diags.Err()
+}

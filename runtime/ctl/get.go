@@ -1,0 +1,129 @@
+package ctl
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/internal/manifest"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// kindAndID accepts the arguments KIND ID.
+func (r *run) kindAndID(_ *cobra.Command, args []string) error {
+	if len(args) > 0 && r.Registry.Kind(args[0]) == nil {
+		return r.unknownKind(args[0])
+	}
+	switch {
+	case len(args) == 0:
+		return usagef("name a kind and an id")
+	case len(args) == 1 || args[1] == "":
+		d := r.Registry.Kind(args[0]).Descriptor
+		return usagef("name the resource too: %s %s", d.Kind, cmp.Or(d.ImportID, "ID"))
+	case len(args) > 2:
+		return usagef("name one resource, not %d", len(args)-1)
+	}
+	return nil
+}
+
+func (r *run) getCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "get KIND ID",
+		Short: "Print a resource as a manifest that applies with no change",
+		Args:  r.kindAndID,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx, cancel := r.bounded(cmd.Context())
+			defer cancel()
+			engine, err := r.engine(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			live, err := engine.Get(ctx, args[1])
+			if err != nil {
+				return err
+			}
+			return r.printManifest(engine, live)
+		},
+	}
+}
+
+func (r *run) printManifest(engine *lifecycle.Engine, live *lifecycle.Live) error {
+	m := manifest.Manifest{Descriptor: engine.Descriptor(), Spec: withoutSecrets(engine.Inputs(live))}
+	m.Namespace, m.Name = nameFor(m.Descriptor.Kind, live)
+	m.ID, m.Secret = live.ID, r.Registry.Name
+	fields := m.Descriptor.Spec
+	_, violations := fields.Check(resource.Kubeform, fields.Export(resource.Kubeform, m.Spec))
+	for _, violation := range violations {
+		r.err.colorf(yellow, "warning: complete the manifest before you apply it: spec.%s", violation)
+	}
+	if live.Status == lifecycle.Deleting {
+		r.err.colorf(yellow, "warning: %s is being deleted", live.ID)
+	}
+	if r.format == formatJSON {
+		return r.out.json(m.Value(r.Registry.APIVersion))
+	}
+	text, err := m.YAML(r.Registry.APIVersion)
+	r.out.write(text)
+	return err
+}
+
+// withoutSecrets leaves secret fields unset, and so to the cloud.
+func withoutSecrets(v resource.Value) resource.Value {
+	if v.IsSecret() {
+		return resource.Value{}
+	}
+	return v.MapItems(withoutSecrets)
+}
+
+var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
+
+// nameFor returns the name of the manifest that owns a resource, or else makes one from its id.
+func nameFor(kind string, live *lifecycle.Live) (namespace, name string) {
+	if namespace, name, ok := strings.Cut(live.Owner, "/"+kind+"/"); ok && manifest.IsName(namespace) && manifest.IsName(name) {
+		return namespace, name
+	}
+	const maxLength = 63
+	name = notInNames.ReplaceAllString(strings.ToLower(live.ID), "-")
+	name = strings.Trim(name[max(len(name)-maxLength, 0):], "-")
+	return manifest.DefaultNamespace, cmp.Or(name, strings.ToLower(kind))
+}
+
+func (r *run) listCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "list KIND [FIELD=VALUE...]",
+		Short: "List resources and their owners, in the scope that the fields name",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx, cancel := r.bounded(cmd.Context())
+			defer cancel()
+			engine, err := r.engine(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			scope, err := assignments("list", engine.Descriptor().Spec, resource.Kubeform, args[1:])
+			if err != nil {
+				return err
+			}
+			type entry struct {
+				ID    string `json:"id"`
+				Owner string `json:"owner,omitempty"`
+			}
+			entries := []entry{}
+			for live, err := range engine.List(ctx, scope) {
+				if err != nil {
+					return err
+				}
+				if entries = append(entries, entry{live.ID, live.Owner}); r.format != formatJSON {
+					r.out.linef("%s", strings.TrimSpace(live.ID+"  "+live.Owner))
+				}
+			}
+			if r.format == formatJSON {
+				return r.out.json(map[string][]entry{"resources": entries})
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,230 @@
+package ctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/manifest"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+	"github.com/facetgen/facet/runtime/wait"
+)
+
+// job is what a command does for one manifest.
+type job struct {
+	manifest.Manifest
+	op      lifecycle.Op
+	engine  *lifecycle.Engine
+	plan    *lifecycle.Plan
+	outcome lifecycle.Outcome
+	err     error
+}
+
+func (j *job) label() string {
+	if j.Namespace == manifest.DefaultNamespace {
+		return j.Descriptor.Kind + "/" + j.Name
+	}
+	return j.Owner()
+}
+
+func (j *job) releases() bool {
+	return j.op == lifecycle.OpDelete && j.KeepOnDelete && j.plan.Action == lifecycle.ActionDelete
+}
+
+// batch holds the flags of the commands that take manifests.
+type batch struct {
+	*run
+	files          []string
+	force, replace bool
+	parallel       int
+}
+
+func (r *run) batchCommand(cmd *cobra.Command) *batch {
+	b := &batch{run: r}
+	cmd.Flags().StringArrayVarP(&b.files, "filename", "f", nil, "a manifest `FILE`, a folder of them, or - for standard input; may be repeated")
+	return b
+}
+
+func (b *batch) changeFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&b.force, "force", false, "update, and so start a new deployment, even if nothing changed")
+	cmd.Flags().BoolVar(&b.replace, "replace", false, "replace each resource even if nothing changed")
+}
+
+// load reads every file, and reports all that is wrong with them at once. Args are further
+// files, as a shell's pattern leaves them after -f.
+func (b *batch) load(args []string) ([]manifest.Manifest, error) {
+	if len(b.files) == 0 {
+		return nil, usagef("name the manifests with -f FILE")
+	}
+	reader := manifest.Reader{
+		APIVersion: b.Registry.APIVersion, Kinds: b.kindNames(), IgnoreProviderRef: true,
+		Lookup: func(kind string) *resource.Descriptor { return b.Registry.Kind(kind).Descriptor },
+	}
+	files, diags := manifest.Files(append(b.files, args...))
+	var all []manifest.Manifest
+	passedOver := 0
+	for _, file := range files {
+		b.interactive = b.interactive && file != manifest.Stdin
+		name, data, unreadable := manifest.Load(file, b.in)
+		if diags = append(diags, unreadable...); unreadable == nil {
+			manifests, others, wrong := reader.Read(name, data)
+			all, passedOver, diags = append(all, manifests...), passedOver+others, append(diags, wrong...)
+		}
+	}
+	diags = append(diags, manifest.Duplicates(all)...)
+	if diags.HasErrors() && b.format == formatJSON {
+		return nil, errors.Join(diags.Err(), b.out.json(results{Resources: []result{}, Diagnostics: diags.Sorted()}))
+	} else if diags.HasErrors() {
+		return nil, diags.Err()
+	}
+	b.err.write([]byte(diags.Sorted().Text()))
+	if passedOver > 0 {
+		b.err.linef("Passed over %s of other kinds.", counted(passedOver, "document"))
+	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("there is no manifest of %s in %s", b.Registry.APIVersion, strings.Join(b.files, ", "))
+	}
+	return all, nil
+}
+
+func (b *batch) requestFor(j *job) lifecycle.Request {
+	req := b.request(j.label())
+	req.Op, req.Owner, req.ID, req.TakeOver, req.Scan = j.op, j.Owner(), j.ID, j.ID != "", true
+	req.Spec, req.Ignore, req.Force, req.NoReplace = j.Spec, j.IgnoreChanges, b.force, j.Protected
+	if len(j.Emptied) > 0 {
+		// There is no earlier spec, but a block written as [] says that it once was there.
+		req.Previous = j.Spec
+		for _, path := range j.Emptied {
+			req.Previous = req.Previous.WithPath(path, resource.Map(nil))
+		}
+	}
+	if b.replace && j.plan != nil {
+		req.Replaces = j.plan.ID
+	}
+	return req
+}
+
+// prepare plans for each manifest. If any plan fails, it reports them all and nothing is changed.
+func (b *batch) prepare(ctx context.Context, op lifecycle.Op, args []string) ([]*job, error) {
+	manifests, err := b.load(args)
+	if err != nil {
+		return nil, err
+	}
+	session, err := b.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	jobs := make([]*job, len(manifests))
+	for i, m := range manifests {
+		jobs[i] = &job{Manifest: m, op: op}
+	}
+	const batchOfReads = 20
+	each(jobs, batchOfReads, func(j *job) {
+		if j.engine, j.err = session.Engine(j.Descriptor.Kind); j.err == nil {
+			j.plan, j.err = j.engine.Plan(ctx, b.requestFor(j))
+		}
+		if j.err == nil && b.replace && j.plan.ID != "" {
+			j.plan, j.err = j.engine.Plan(ctx, b.requestFor(j))
+		}
+	})
+	refuseRivals(jobs)
+	failed := false
+	for _, j := range jobs {
+		if j.err != nil {
+			b.reportError(j.label(), j.err)
+			failed = true
+		}
+	}
+	if failed {
+		return nil, errors.Join(b.printResults(jobs), errReported)
+	}
+	return jobs, nil
+}
+
+// refuseRivals fails each manifest that names the same resource as an earlier one.
+func refuseRivals(jobs []*job) {
+	first := map[[2]string]*job{}
+	for _, j := range jobs {
+		if j.err != nil {
+			continue
+		}
+		id := j.plan.ID
+		if namer, ok := lifecycle.As[lifecycle.Namer](j.engine.Driver()); ok && id == "" {
+			id = namer.Name(j.Spec)
+		}
+		if key := [2]string{j.Descriptor.Kind, id}; first[key] != nil {
+			j.err = fmt.Errorf("%s at %s is about %s too; keep one of the two", first[key].label(), first[key].Pos, id)
+		} else if id != "" {
+			first[key] = j
+		}
+	}
+}
+
+// each begins the jobs in order, and runs at most limit of them at once.
+func each(jobs []*job, limit int, work func(*job)) {
+	var group errgroup.Group
+	group.SetLimit(limit)
+	for _, j := range jobs {
+		group.Go(func() error {
+			work(j)
+			return nil
+		})
+	}
+	_ = group.Wait() // each job keeps its own error
+}
+
+// results is what --format json prints for manifests.
+type results struct {
+	Resources   []result  `json:"resources"`
+	Diagnostics diag.List `json:"diagnostics,omitempty"`
+}
+
+type result struct {
+	Kind      string           `json:"kind"`
+	Namespace string           `json:"namespace,omitempty"`
+	Name      string           `json:"name,omitempty"`
+	ID        string           `json:"id,omitempty"`
+	Plan      *lifecycle.Plan  `json:"plan,omitempty"`
+	Done      bool             `json:"done,omitempty"`
+	Outputs   resource.Value   `json:"outputs,omitzero"`
+	Error     string           `json:"error,omitempty"`
+	Diagnoses []wait.Diagnosis `json:"diagnoses,omitempty"`
+}
+
+func resultOf(d *resource.Descriptor, outcome lifecycle.Outcome, err error) result {
+	res := result{Kind: d.Kind, ID: outcome.State.ID, Done: outcome.Done}
+	if outcome.Live != nil {
+		res.Outputs = lifecycle.Redact(d.Outputs.Export(resource.Kubeform, outcome.Live.Outputs))
+	}
+	if err != nil {
+		res.Error, res.Diagnoses = explain(err)
+	}
+	return res
+}
+
+// printResults prints nothing in text form, where each result is shown as it comes.
+func (b *batch) printResults(jobs []*job) error {
+	if b.format != formatJSON {
+		return nil
+	}
+	var all results
+	for _, j := range jobs {
+		res := resultOf(j.Descriptor, j.outcome, j.err)
+		res.Namespace, res.Name = j.Namespace, j.Name
+		if j.plan != nil {
+			res.Plan = new(*j.plan)
+			res.Plan.Changes, res.Plan.Removed = asWritten(j.Descriptor.Spec, j.plan.Changes), nil
+			if res.ID == "" {
+				res.ID = j.plan.ID
+			}
+		}
+		all.Resources = append(all.Resources, res)
+	}
+	return b.out.json(all)
+}

@@ -1,0 +1,110 @@
+package ctl
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// typeAt returns the type that a canonical path leads to.
+func typeAt(root *resource.Object, path resource.Path) *resource.Type {
+	t := &resource.Type{Kind: resource.TypeObject, Object: root}
+	for _, step := range path {
+		if field := t.Object.Field(step.Key); field != nil {
+			t = &field.Type
+		} else if t.Items != nil {
+			t = t.Items
+		}
+	}
+	return t
+}
+
+// asWritten spells a plan's changes as a manifest does.
+func asWritten(fields *resource.Object, changes []lifecycle.Change) []lifecycle.Change {
+	spelled := make([]lifecycle.Change, len(changes))
+	for i, change := range changes {
+		// As the item of a list, a value is spelled without being wrapped as a block.
+		holder := &resource.Object{Fields: []*resource.Field{
+			{Name: "items", Type: resource.Type{Kind: resource.TypeList, Items: typeAt(fields, change.Path)}},
+		}}
+		both := holder.Export(resource.Kubeform, resource.Value{}.With("items", resource.List(change.Old, change.New))).Get("items")
+		change.Path, change.Old, change.New = fields.ExportPath(resource.Kubeform, change.Path), both.Index(0), both.Index(1)
+		change.Reason = fields.Spell(resource.Kubeform, change.Reason)
+		spelled[i] = change
+	}
+	return spelled
+}
+
+func (r *run) printPlan(p *printer, job *job) {
+	plan := job.plan
+	head := job.label()
+	if plan.ID != "" {
+		head += " (" + plan.ID + ")"
+	}
+	switch {
+	case plan.Action == lifecycle.ActionCreate:
+		p.colorf(green, "+ %s: create", head)
+	case plan.Action == lifecycle.ActionUpdate:
+		p.colorf(yellow, "~ %s: update", head)
+	case plan.Action == lifecycle.ActionReplace && plan.DeleteFirst:
+		p.colorf(red, "-/+ %s: replace; the old one is deleted first", head)
+	case plan.Action == lifecycle.ActionReplace:
+		p.colorf(red, "+/- %s: replace; the old one is deleted once the new one is steady", head)
+	case job.releases():
+		p.colorf(yellow, "~ %s: release; terminationPolicy is DoNotTerminate, so it keeps running", head)
+	case plan.Action == lifecycle.ActionDelete:
+		p.colorf(red, "- %s: delete", head)
+	case job.op != lifecycle.OpApply:
+		p.linef("= %s: not found; nothing to delete", head)
+	default:
+		p.linef("= %s: no change", head)
+	}
+	for _, change := range asWritten(job.Descriptor.Spec, plan.Changes) {
+		printChange(p, change)
+	}
+	switch {
+	case !plan.Adopt || plan.Action == lifecycle.ActionReplace:
+	case plan.Live.Owner == "":
+		p.linef("    adopt: its owner becomes %s", job.Owner())
+	default:
+		p.colorf(yellow, "    adopt: its owner changes from %s to %s", plan.Live.Owner, job.Owner())
+	}
+	for _, id := range plan.Retire {
+		p.colorf(red, "    - %s also belongs to this manifest, and is deleted", id)
+	}
+}
+
+func printChange(p *printer, change lifecycle.Change) {
+	note := ""
+	if change.Replace {
+		note = "  (forces replacement: " + change.Reason + ")"
+	}
+	switch {
+	case !change.Old.IsSet():
+		p.linef("    + %s: %s%s", change.Path, change.New, note)
+	case !change.New.IsSet():
+		p.linef("    - %s: %s%s", change.Path, change.Old, note)
+	default:
+		p.linef("    ~ %s: %s -> %s%s", change.Path, change.Old, change.New, note)
+	}
+}
+
+func summary(jobs []*job) string {
+	counts := map[lifecycle.Action]int{}
+	for _, job := range jobs {
+		counts[job.plan.Action]++
+		counts[lifecycle.ActionDelete] += len(job.plan.Retire)
+	}
+	var parts []string
+	for _, action := range []lifecycle.Action{lifecycle.ActionCreate, lifecycle.ActionUpdate, lifecycle.ActionReplace, lifecycle.ActionDelete} {
+		if counts[action] > 0 {
+			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
+		}
+	}
+	if len(parts) == 0 {
+		return "No changes."
+	}
+	return "Plan: " + strings.Join(parts, ", ") + "."
+}
