@@ -52,6 +52,9 @@ func (s *Simulator) Remove(id string) error {
 		f.remove(true)
 		return nil
 	}
+	if s.cloud.remove(id) {
+		return nil
+	}
 	return noSuch(id)
 }
 

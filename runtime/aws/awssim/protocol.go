@@ -91,7 +91,7 @@ func decode(r *http.Request, body []byte) (*api, string, doc, *apiError) {
 	return service, action, in, nil
 }
 
-var jsonAPIs = map[string]*api{"AmazonEC2ContainerServiceV20141113": &ecsAPI}
+var jsonAPIs = map[string]*api{"AmazonEC2ContainerServiceV20141113": &ecsAPI, "CloudApiService": &cloudControlAPI}
 
 // signer reads "Credential=KEY/DATE/REGION/SERVICE/aws4_request". The signature is not checked.
 func signer(r *http.Request) (accessKey, region string, ok bool) {

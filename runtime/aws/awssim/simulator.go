@@ -47,6 +47,7 @@ type Simulator struct {
 	fleetByID map[string]*fleet
 	tokens    map[regional]*fleet
 	templates map[string]string // launch template names by id
+	cloud     *cloudControl
 
 	faults   []Fault
 	before   []func(Call) FaultKind
@@ -70,7 +71,7 @@ func New(opts Options) *Simulator {
 	}
 	opts.Region = cmp.Or(opts.Region, "us-east-1")
 	opts.Account = cmp.Or(opts.Account, "123456789012")
-	return &Simulator{
+	s := &Simulator{
 		opts:      opts,
 		scripts:   map[string]Scenario{},
 		clusters:  map[regional]*cluster{},
@@ -81,6 +82,8 @@ func New(opts Options) *Simulator {
 		buckets:   map[regional]*rate.Limiter{},
 		byAction:  map[string]int{},
 	}
+	s.cloud = s.newCloudControl()
+	return s
 }
 
 // appears reports whether a prerequisite that nobody made exists all the same.

@@ -1,0 +1,137 @@
+package binding
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/source"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+const cloudControlPackage = "github.com/facetgen/facet/runtime/aws/cloudcontrol"
+
+var cloudFormationType = regexp.MustCompile(`^[A-Za-z0-9]+::[A-Za-z0-9]+::[A-Za-z0-9]+$`)
+
+func resolveCloudControl(r *model.Resource) diag.List {
+	d := documentResolver{r: r}
+	typeName, identifier := r.API.Get("type"), r.API.Get("identifier")
+	if !cloudFormationType.MatchString(typeName.String()) {
+		d.diags.Errorf(typeName.Pos, "bad-binding", "%q is no CloudFormation type", typeName.String()).Hintf("write it like AWS::SQS::Queue")
+	}
+	if len(identifier.List()) == 0 {
+		d.diags.Errorf(identifier.Pos, "bad-binding", "the identifier has no parts").Hintf("list the fields or outputs that make up the id")
+	}
+	var parts []resource.Value
+	for _, part := range identifier.List() {
+		d.checkPath(part, r.Spec, r.Outputs)
+		parts = append(parts, resource.String(part.String()))
+	}
+	d.set("Type", resource.String(typeName.String()))
+	d.set("Identifier", resource.List(parts...))
+	d.setTags()
+	actions := []string{"CreateResource", "DeleteResource", "GetResource", "GetResourceRequestStatus"}
+	for _, handler := range []struct{ key, lacking, action string }{{"update", "NoUpdate", "UpdateResource"}, {"list", "NoList", "ListResources"}} {
+		if node := r.API.Get(handler.key); node != nil && !node.Bool() {
+			d.set(handler.lacking, resource.Bool(true))
+		} else {
+			actions = append(actions, handler.action)
+		}
+	}
+	d.setNames(func(field string) string { return strings.ToUpper(field[:1]) + field[1:] })
+	for _, action := range actions {
+		r.Permissions = append(r.Permissions, "cloudformation:"+action) // Cloud Control's prefix in IAM
+	}
+	slices.Sort(r.Permissions)
+	r.Permissions = slices.Compact(r.Permissions)
+	return d.bind(cloudControlPackage, model.Symbol{Package: "github.com/aws/aws-sdk-go-v2/aws", Name: "Config"})
+}
+
+// documentResolver resolves a resource whose driver sends it as one JSON document,
+// and so needs no generated mapping.
+type documentResolver struct {
+	r        *model.Resource
+	settings []model.Setting
+	diags    diag.List
+}
+
+func (d *documentResolver) set(name string, value resource.Value) {
+	d.settings = append(d.settings, model.Setting{Name: name, Value: value})
+}
+
+func (d *documentResolver) bind(runtime string, config model.Symbol) diag.List {
+	if !d.diags.HasErrors() {
+		d.r.Binding = &model.Binding{Driver: d.r.API.Get("driver").String(), Generic: &model.GenericBinding{
+			New: model.Symbol{Package: runtime, Name: "New"}, Settings: model.Symbol{Package: runtime, Name: "Binding"},
+			Config: config, Values: d.settings,
+		}}
+	}
+	return d.diags
+}
+
+// checkPath refuses a dotted path that leads to a field of none of the roots.
+func (d *documentResolver) checkPath(node *source.Node, roots ...*model.Object) {
+	names := strings.Split(node.String(), ".")
+	var known []string
+	for _, root := range roots {
+		if len(root.Follow(names)) == len(names) {
+			return
+		}
+		known = append(known, root.FieldNames()...)
+	}
+	d.diags.Errorf(node.Pos, "bad-binding", "there is no field %q", node.String()).Suggest(node.String(), known)
+}
+
+// setTags passes over tags inside an object: the lifecycle keeps an owner only in a top-level field.
+func (d *documentResolver) setTags() {
+	if node := d.r.API.Get("tags"); node != nil {
+		if d.checkPath(node, d.r.Spec); d.r.Spec.Field(node.String()) != nil {
+			d.set("Tags", resource.String(node.String()))
+		}
+	}
+}
+
+// setNames lists the properties that are not named as usual, each under the first path to its field.
+func (d *documentResolver) setNames(usual func(field string) string) {
+	names := map[string]resource.Value{}
+	seen := map[*model.Object]bool{}
+	var walk func(o *model.Object, prefix string)
+	walk = func(o *model.Object, prefix string) {
+		seen[o] = true
+		taken := make(map[string]*model.Field, len(o.Fields))
+		for _, field := range o.Fields {
+			name := d.propertyOf(field, usual(field.Name))
+			if name != usual(field.Name) {
+				names[prefix+field.Name] = resource.String(name)
+			}
+			if other := taken[name]; other != nil && !field.Control && !other.Control {
+				d.diags.Errorf(field.Pos, "member-bound-twice", "%s and %s are both the property %s", other.Name, field.Name, name).
+					Hintf("give one of them its own, with api: {name: ...}")
+			}
+			taken[name] = field
+			if inner := field.Type.Element().Object; inner != nil && !seen[inner] {
+				walk(inner, prefix+field.Name+".")
+			}
+		}
+	}
+	walk(d.r.Spec, "")
+	walk(d.r.Outputs, "")
+	if len(names) > 0 {
+		d.set("Names", resource.Map(names))
+	}
+}
+
+func (d *documentResolver) propertyOf(field *model.Field, usual string) string {
+	switch name := field.API.Get("name").String(); {
+	case field.API == nil:
+		return usual
+	case name != "" && len(field.API.Entries) == 1:
+		return name
+	default:
+		d.diags.Errorf(field.API.Pos, "bad-binding", "the driver %s takes only the name of a field's property", d.r.API.Get("driver").String()).
+			Hintf("write api: {name: %s}", usual)
+		return usual
+	}
+}

@@ -1,0 +1,151 @@
+// Package cloudcontrol drives any CloudFormation resource type through the AWS
+// Cloud Control API. Generated code calls [New]; users see only its client.
+package cloudcontrol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	sdk "github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/smithy-go"
+
+	facetaws "github.com/facetgen/facet/runtime/aws"
+	"github.com/facetgen/facet/runtime/internal/wire"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// Binding ties a kind to a CloudFormation type. Paths are the schema's, with dots.
+type Binding struct {
+	Type string // "AWS::SQS::Queue"
+	// Identifier lists the fields or outputs whose values, joined by "|", make up an id.
+	Identifier []string
+	// Tags names the field that holds the tags, if there is one.
+	Tags string
+	// NoUpdate and NoList say which handlers the type lacks.
+	NoUpdate, NoList bool
+	// Names maps a field's path to its property's name, where that is not the field's, capitalised.
+	Names map[string]string
+}
+
+type driver struct {
+	client     *sdk.Client
+	descriptor *resource.Descriptor
+	binding    Binding
+	codec      *wire.Codec
+}
+
+// New returns the driver of one kind.
+func New(cfg aws.Config, d *resource.Descriptor, binding Binding) lifecycle.Driver {
+	places := make(map[string][]string, len(binding.Names))
+	for path, name := range binding.Names {
+		places[path] = []string{name}
+	}
+	return &driver{client: sdk.NewFromConfig(cfg), descriptor: d, binding: binding, codec: wire.New(d, places, capitalised)}
+}
+
+func capitalised(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
+
+func (d *driver) Traits() lifecycle.Traits {
+	traits := lifecycle.Traits{ReservedTagPrefixes: []string{"aws:"}}
+	// A tag that can never change could not follow the resource to another owner.
+	if field := d.descriptor.Spec.Field(d.binding.Tags); field != nil && !field.Immutable && !field.WriteOnly && !d.binding.NoUpdate {
+		traits.Tags = field.Name
+	}
+	return traits
+}
+
+func (d *driver) Create(ctx context.Context, req lifecycle.CreateRequest) (lifecycle.Result, error) {
+	state, err := d.codec.Encode(d.descriptor.Spec, req.Spec, nil).MarshalJSON()
+	if err != nil {
+		return lifecycle.Result{}, err
+	}
+	out, err := d.client.CreateResource(ctx, &sdk.CreateResourceInput{
+		TypeName: &d.binding.Type, DesiredState: new(string(state)), ClientToken: &req.Token,
+	})
+	if err != nil {
+		return lifecycle.Result{}, err
+	}
+	return d.accepted(ctx, out.ProgressEvent)
+}
+
+func (d *driver) Read(ctx context.Context, id string) (*lifecycle.Live, error) {
+	out, err := d.client.GetResource(ctx, &sdk.GetResourceInput{TypeName: &d.binding.Type, Identifier: &id})
+	if err != nil {
+		return nil, d.Classify(err)
+	}
+	if out.ResourceDescription == nil {
+		return nil, lifecycle.ErrNotFound
+	}
+	var properties resource.Value
+	if err := properties.UnmarshalJSON([]byte(aws.ToString(out.ResourceDescription.Properties))); err != nil {
+		return nil, fmt.Errorf("reading the properties of %s: %w", id, err)
+	}
+	return &lifecycle.Live{
+		ID:      aws.ToString(out.ResourceDescription.Identifier),
+		Spec:    d.codec.Decode(d.descriptor.Spec, properties),
+		Outputs: d.codec.Decode(d.descriptor.Outputs, properties),
+		Raw:     properties,
+	}, nil
+}
+
+func (d *driver) Update(ctx context.Context, req lifecycle.UpdateRequest) (lifecycle.Result, error) {
+	patch, err := d.patch(req)
+	switch {
+	case err != nil || patch == "":
+		return lifecycle.Result{}, err
+	case d.binding.NoUpdate:
+		return lifecycle.Result{}, fmt.Errorf("%s cannot be updated in place: %w", d.binding.Type, errors.ErrUnsupported)
+	}
+	out, err := d.client.UpdateResource(ctx, &sdk.UpdateResourceInput{
+		TypeName: &d.binding.Type, Identifier: &req.Live.ID, PatchDocument: &patch, ClientToken: &req.Token,
+	})
+	if err != nil {
+		return lifecycle.Result{}, err
+	}
+	return d.accepted(ctx, out.ProgressEvent)
+}
+
+func (d *driver) Delete(ctx context.Context, req lifecycle.DeleteRequest) (lifecycle.Result, error) {
+	out, err := d.client.DeleteResource(ctx, &sdk.DeleteResourceInput{TypeName: &d.binding.Type, Identifier: &req.Live.ID, ClientToken: &req.Token})
+	if err != nil {
+		return lifecycle.Result{}, err
+	}
+	return d.accepted(ctx, out.ProgressEvent)
+}
+
+// meaning is an error that also stands for one of the lifecycle's sentinels.
+type meaning struct {
+	error
+	sentinel error
+}
+
+func (m meaning) Unwrap() []error { return []error{m.error, m.sentinel} }
+
+func (*driver) Classify(err error) error {
+	if _, done := errors.AsType[meaning](err); done {
+		return err
+	}
+	switch errorCode(err) {
+	case "ResourceNotFoundException":
+		return meaning{err, lifecycle.ErrNotFound}
+	case "AlreadyExistsException":
+		return meaning{err, lifecycle.ErrExists}
+	case "ClientTokenConflictException", "RequestTokenNotFoundException":
+		return meaning{err, lifecycle.ErrTokenUsed}
+	case "ConcurrentOperationException", "ResourceConflictException":
+		return lifecycle.Retryable(err, 0)
+	default:
+		return facetaws.Classify(err)
+	}
+}
+
+func errorCode(err error) string {
+	if api, ok := errors.AsType[smithy.APIError](err); ok {
+		return api.ErrorCode()
+	}
+	return ""
+}

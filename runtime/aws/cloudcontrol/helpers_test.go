@@ -1,0 +1,139 @@
+package cloudcontrol_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/facetgen/facet/runtime/aws/awssim"
+	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+	"github.com/facetgen/facet/runtime/wait"
+)
+
+const (
+	queueType = "AWS::SQS::Queue"
+	userType  = "Test::Db::User"
+)
+
+func object(fields ...*resource.Field) *resource.Object { return &resource.Object{Fields: fields} }
+
+func nested(fields ...*resource.Field) resource.Type {
+	return resource.Type{Kind: resource.TypeObject, Object: object(fields...)}
+}
+
+// queue has an identifier that AWS makes up, and tags.
+var (
+	queue = &resource.Descriptor{
+		Name: "sqs.Queue", Kind: "SqsQueue",
+		Spec: object(
+			&resource.Field{Name: "queueName", Immutable: true},
+			&resource.Field{Name: "fifoQueue", Immutable: true, Type: resource.Type{Kind: resource.TypeBoolean}},
+			&resource.Field{Name: "delaySeconds", Type: resource.Type{Kind: resource.TypeInteger}},
+			&resource.Field{Name: "redrivePolicy", Type: resource.Type{Kind: resource.TypeJSON}},
+			&resource.Field{Name: "tags", Type: resource.Type{
+				Kind: resource.TypeList, Items: new(nested(&resource.Field{Name: "key"}, &resource.Field{Name: "value"})),
+			}},
+		),
+		Outputs: object(&resource.Field{Name: "queueUrl"}, &resource.Field{Name: "arn"}),
+	}
+	queueBinding = cloudcontrol.Binding{Type: queueType, Identifier: []string{"queueUrl"}, Tags: "tags"}
+)
+
+// user has a composite identifier, write-only properties and no tags.
+var (
+	user = &resource.Descriptor{
+		Name: "db.User", Kind: "DbUser",
+		Spec: object(
+			&resource.Field{Name: "database", Immutable: true},
+			&resource.Field{Name: "slot", Immutable: true, Type: resource.Type{Kind: resource.TypeInteger}},
+			&resource.Field{Name: "password", WriteOnly: true, Sensitive: true},
+			&resource.Field{Name: "seed", WriteOnly: true, Immutable: true},
+			&resource.Field{Name: "labels", Type: resource.Type{Kind: resource.TypeMap, Items: &resource.Type{}}},
+			&resource.Field{Name: "login", Type: nested(
+				&resource.Field{Name: "kmsKey"}, &resource.Field{Name: "realm", Immutable: true}, &resource.Field{Name: "pin", WriteOnly: true},
+			)},
+		),
+		Outputs: object(&resource.Field{Name: "arn"}),
+	}
+	userBinding = cloudcontrol.Binding{Type: userType, Identifier: []string{"database", "slot"}, Names: map[string]string{"login.kmsKey": "KMSKey"}}
+)
+
+const userSchema = `{
+	"typeName": "Test::Db::User", "additionalProperties": false,
+	"properties": {
+		"Database": {"type": "string"}, "Slot": {"type": "integer"}, "Password": {"type": "string"}, "Seed": {"type": "string"},
+		"Arn": {"type": "string"}, "Labels": {"type": "object"}, "Login": {"$ref": "#/definitions/Login"}
+	},
+	"definitions": {"Login": {"type": "object", "additionalProperties": false, "properties": {"KMSKey": {}, "Realm": {}, "Pin": {}}}},
+	"primaryIdentifier": ["/properties/Database", "/properties/Slot"],
+	"readOnlyProperties": ["/properties/Arn"],
+	"writeOnlyProperties": ["/properties/Password", "/properties/Seed", "/properties/Login/Pin"],
+	"createOnlyProperties": ["/properties/Database", "/properties/Slot", "/properties/Seed", "/properties/Login/Realm"]
+}`
+
+// world is one kind's engine on a simulator, in simulated time.
+type world struct {
+	*awssim.Simulator
+	t      *testing.T
+	engine *lifecycle.Engine
+}
+
+func newWorld(t *testing.T, d *resource.Descriptor, binding cloudcontrol.Binding) *world {
+	clock := wait.NewFakeClock(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
+	sim := awssim.New(awssim.Options{Now: clock.Now})
+	if err := sim.RegisterType([]byte(userSchema)); err != nil {
+		t.Fatal(err)
+	}
+	cfg := sim.Config()
+	cfg.RetryMaxAttempts = 1 // the SDK would pause in real time
+	return &world{sim, t, lifecycle.NewEngine(d, cloudcontrol.New(cfg, d, binding), lifecycle.EngineOptions{Clock: clock})}
+}
+
+func (w *world) try(owner, spec string) (lifecycle.Outcome, error) {
+	return w.engine.Run(w.t.Context(), lifecycle.Request{Owner: owner, Spec: resource.MustJSON(spec)})
+}
+
+func (w *world) run(req lifecycle.Request) lifecycle.Outcome {
+	w.t.Helper()
+	out, err := w.engine.Run(w.t.Context(), req)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	return out
+}
+
+func (w *world) apply(spec string) lifecycle.Outcome {
+	w.t.Helper()
+	return w.run(lifecycle.Request{Owner: "me", Spec: resource.MustJSON(spec)})
+}
+
+func (w *world) lastPatch() string {
+	var patch string
+	for _, call := range w.Calls() {
+		if call.Action == "UpdateResource" {
+			patch = fmt.Sprint(call.Input["PatchDocument"])
+		}
+	}
+	return patch
+}
+
+// property returns a property of the type's only resource, as JSON.
+func (w *world) property(typeName, name string) string {
+	w.t.Helper()
+	all := w.Resources(typeName)
+	if len(all) != 1 {
+		w.t.Fatalf("got %d resources, want 1: %v", len(all), all)
+	}
+	text, _ := json.Marshal(all[0].Properties[name])
+	return string(text)
+}
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s = %v, want %v", what, got, want)
+	}
+}

@@ -1,0 +1,76 @@
+package cloudcontrol
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/facetgen/facet/runtime/internal/wire"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// operation is one step of a JSON Patch. An "add" also replaces.
+type operation struct {
+	Op    string         `json:"op"`
+	Path  string         `json:"path"`
+	Value resource.Value `json:"value,omitzero"`
+}
+
+// patch returns the JSON Patch of an update, or "" when nothing changes.
+//
+// Cloud Control applies a patch to what a read returns. So each write-only value
+// must be sent again, except the immutable ones, which it would refuse as a change.
+func (d *driver) patch(req lifecycle.UpdateRequest) (string, error) {
+	spec := d.descriptor.Spec
+	before := d.codec.Encode(spec, req.Live.Spec, nil)
+	after := d.codec.Encode(spec, req.Spec, func(field *resource.Field) bool { return field.WriteOnly && field.Immutable })
+	properties, _ := req.Live.Raw.(resource.Value)
+	var operations []operation
+	for _, field := range spec.Fields {
+		if !field.Immutable && (req.Changed(field.Name) || wire.HoldsWriteOnly(field, req.Spec.Get(field.Name))) {
+			name := d.codec.Place(field)[0]
+			operations = appendDifference(operations, pointer("", name), before.Get(name), after.Get(name), properties.Get(name))
+		}
+	}
+	if len(operations) == 0 {
+		return "", nil
+	}
+	text, err := json.Marshal(operations)
+	return string(text), err
+}
+
+// appendDifference goes into objects, so that their immutable, read-only and unknown
+// properties stay untouched. Lists go whole, as their order may differ from read to
+// read. Stored is the value as Cloud Control has it.
+func appendDifference(operations []operation, at string, before, after, stored resource.Value) []operation {
+	switch {
+	case before.Equal(after):
+		return operations
+	case after.IsZero():
+		return append(operations, operation{Op: "remove", Path: at})
+	case after.Kind() != resource.KindMap || stored.Kind() != resource.KindMap:
+		return append(operations, operation{Op: "add", Path: at, Value: after})
+	}
+	for key, item := range before.Entries() {
+		if after.Get(key).IsZero() {
+			operations = appendDifference(operations, pointer(at, key), item, resource.Value{}, stored.Get(key))
+		}
+	}
+	for key, item := range after.Entries() {
+		operations = appendDifference(operations, pointer(at, key), before.Get(key), item, stored.Get(key))
+	}
+	return operations
+}
+
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
+func pointer(parent, key string) string { return parent + "/" + pointerEscapes.Replace(key) }
+
+// Same takes JSON text to equal the JSON that it holds, as handlers answer with either.
+func (d *driver) Same(path resource.Path, want, got resource.Value) bool {
+	if want.Kind() != resource.KindString && got.Kind() != resource.KindString {
+		return false
+	}
+	field := wire.FieldAt(d.descriptor.Spec, path)
+	return field != nil && field.Type.Element().Kind == resource.TypeJSON && wire.ParseText(want).Equal(wire.ParseText(got))
+}

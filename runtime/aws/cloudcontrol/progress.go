@@ -1,0 +1,128 @@
+package cloudcontrol
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	sdk "github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
+
+	"github.com/facetgen/facet/runtime/lifecycle"
+)
+
+// HandlerError is an operation that Cloud Control took, and that then failed.
+type HandlerError struct {
+	// Code is the handler's error code, such as "AccessDenied", or "Cancelled".
+	Code    string
+	Message string
+}
+
+func (e *HandlerError) Error() string {
+	return strings.TrimSuffix("the resource's handler failed with "+e.Code+": "+e.Message, ": ")
+}
+
+func (d *driver) Poll(ctx context.Context, pending string) (lifecycle.Result, error) {
+	out, err := d.client.GetResourceRequestStatus(ctx, &sdk.GetResourceRequestStatusInput{RequestToken: &pending})
+	if err != nil {
+		return lifecycle.Result{}, err
+	}
+	return d.progress(ctx, out.ProgressEvent)
+}
+
+// accepted reads the answer to a write. A new request is always under way, so one
+// that is over was made earlier with the same token, which lasts for 36 hours.
+func (d *driver) accepted(ctx context.Context, event *types.ProgressEvent) (lifecycle.Result, error) {
+	result, err := d.progress(ctx, event)
+	if failure, failed := errors.AsType[*HandlerError](err); failed && result.ID == "" {
+		return result, meaning{failure, lifecycle.ErrTokenUsed}
+	}
+	if err != nil || result.ID == "" {
+		return result, err
+	}
+	if result.Live, err = d.Read(ctx, result.ID); errors.Is(err, lifecycle.ErrNotFound) {
+		return lifecycle.Result{}, lifecycle.ErrTokenUsed // what it made has been deleted since
+	}
+	if err != nil {
+		return lifecycle.Result{}, err
+	}
+	return result, nil
+}
+
+func (d *driver) progress(ctx context.Context, event *types.ProgressEvent) (lifecycle.Result, error) {
+	if event == nil {
+		return lifecycle.Result{}, errors.New("the answer holds no progress event")
+	}
+	switch event.OperationStatus {
+	case types.OperationStatusSuccess:
+		if event.Operation == types.OperationCreate {
+			return lifecycle.Result{ID: aws.ToString(event.Identifier)}, nil
+		}
+		return lifecycle.Result{}, nil
+	case types.OperationStatusFailed, types.OperationStatusCancelComplete:
+		return d.failed(ctx, event)
+	default:
+		// The event's identifier is left out: until the end it may be a namesake's.
+		result := lifecycle.Result{
+			Pending: aws.ToString(event.RequestToken),
+			Message: strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", event.Operation, event.OperationStatus, aws.ToString(event.StatusMessage)), ": "),
+		}
+		if event.RetryAfter != nil && event.EventTime != nil { // both are on AWS's clock
+			result.After = min(max(event.RetryAfter.Sub(*event.EventTime), 0), time.Minute)
+		}
+		return result, nil
+	}
+}
+
+func (d *driver) failed(ctx context.Context, event *types.ProgressEvent) (lifecycle.Result, error) {
+	failure := &HandlerError{Code: string(event.ErrorCode), Message: aws.ToString(event.StatusMessage)}
+	if event.OperationStatus == types.OperationStatusCancelComplete {
+		failure.Code = "Cancelled"
+	}
+	creating := event.Operation == types.OperationCreate
+	if creating {
+		if id, err := d.leftBehind(ctx, event); err != nil {
+			return lifecycle.Result{}, err
+		} else if id != "" {
+			return lifecycle.Result{ID: id}, failure
+		}
+	}
+	switch code := event.ErrorCode; {
+	case code == types.HandlerErrorCodeAlreadyExists && creating:
+		return lifecycle.Result{}, meaning{failure, lifecycle.ErrExists}
+	case code == types.HandlerErrorCodeNotFound && event.Operation == types.OperationDelete:
+		return lifecycle.Result{}, meaning{failure, lifecycle.ErrNotFound}
+	case code == types.HandlerErrorCodeThrottling, code == types.HandlerErrorCodeNetworkFailure,
+		!creating && (code == types.HandlerErrorCodeResourceConflict || code == types.HandlerErrorCodeServiceInternalError):
+		return lifecycle.Result{}, meaning{failure, lifecycle.ErrTokenUsed}
+	default:
+		return lifecycle.Result{}, failure
+	}
+}
+
+// leftBehind returns the id of the resource that a failed creation made, if it made one.
+func (d *driver) leftBehind(ctx context.Context, event *types.ProgressEvent) (string, error) {
+	id := aws.ToString(event.Identifier)
+	late := event.ErrorCode == types.HandlerErrorCodeNotStabilized || event.ErrorCode == types.HandlerErrorCodeServiceTimeout
+	if id == "" || event.ErrorCode == types.HandlerErrorCodeAlreadyExists {
+		return "", nil
+	}
+	live, err := d.Read(ctx, id)
+	if _, passing := errors.AsType[*lifecycle.RetryableError](err); passing {
+		return "", err
+	}
+	switch {
+	case errors.Is(err, lifecycle.ErrNotFound):
+		return "", nil
+	case late:
+		return id, nil
+	case err == nil && d.isNamed() && d.Traits().Tags == "":
+		return live.ID, nil // the lifecycle saw that the name was free
+	default:
+		// It may be a namesake that the handler tripped over. If it is ours, its owner tag says so.
+		return "", nil
+	}
+}
