@@ -12,7 +12,11 @@ func (d *Diagnostic) Suggest(wrong string, candidates []string) {
 	fold := func(s string) string { return strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(s)) }
 	best, bestDistance := "", min(len(wrong)/3+1, 4)+1
 	for _, candidate := range candidates {
-		if distance := levenshtein.Distance(fold(wrong), fold(candidate), nil); distance < bestDistance {
+		distance := levenshtein.Distance(fold(wrong), fold(candidate), nil)
+		if len(wrong) >= 3 && strings.HasPrefix(fold(candidate), fold(wrong)) {
+			distance = min(distance, 1) // an abbreviation, such as int
+		}
+		if distance < bestDistance {
 			best, bestDistance = candidate, distance
 		}
 	}

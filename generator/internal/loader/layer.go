@@ -2,13 +2,17 @@ package loader
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/source"
@@ -37,6 +41,7 @@ type layer struct {
 type file struct {
 	name string // as diagnostics show it
 	data []byte
+	sum  [sha256.Size]byte
 }
 
 // Builtins lists the names of the bundled schemas.
@@ -133,12 +138,37 @@ func (l *layer) read(name string, diags *diag.List) (file, bool) {
 	f := file{name: l.displayName(name)}
 	var failed diag.List
 	f.data, failed = source.ReadFile(l.fsys, name, f.name)
-	*diags = append(*diags, failed...)
+	f.sum, *diags = sha256.Sum256(f.data), append(*diags, failed...)
 	return f, failed == nil
 }
 
 // files reads the layer's resource files and SDK descriptions.
 func (l *layer) files(diags *diag.List) (resources, sdks []file) {
+	names := l.list(diags)
+	files, failures := make([]file, len(names)), make([]diag.List, len(names))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, name := range names {
+		readers.Go(func() error {
+			files[i], _ = l.read(name, &failures[i])
+			return nil
+		})
+	}
+	_ = readers.Wait() // failures are diagnostics
+	for i, f := range files {
+		switch {
+		case failures[i] != nil:
+			*diags = append(*diags, failures[i]...)
+		case strings.HasSuffix(f.name, sdkSuffix):
+			sdks = append(sdks, f)
+		default:
+			resources = append(resources, f)
+		}
+	}
+	return resources, sdks
+}
+
+func (l *layer) list(diags *diag.List) (names []string) {
 	var walk func(dir string)
 	walk = func(dir string) {
 		entries, err := fs.ReadDir(l.fsys, dir)
@@ -160,16 +190,12 @@ func (l *layer) files(diags *diag.List) (resources, sdks []file) {
 					walk(name)
 				}
 			case isSchemaFile(base):
-				if f, ok := l.read(name, diags); ok && strings.HasSuffix(base, sdkSuffix) {
-					sdks = append(sdks, f)
-				} else if ok {
-					resources = append(resources, f)
-				}
+				names = append(names, name)
 			}
 		}
 	}
 	walk(".")
-	return resources, sdks
+	return names
 }
 
 func isSchemaFile(base string) bool {

@@ -52,17 +52,21 @@ func (b *builder) cutMark(text string, pos diag.Pos, scope *model.Object) (span 
 		}
 		return model.Span{Field: lookUp(path, pos, b.scopes(scope), b.diags)}, rest
 	}
-	if after, ok := strings.CutPrefix(text, "`"); ok {
-		if code, rest, closed := strings.Cut(after, "`"); closed && strings.TrimSpace(code) != "" && !strings.Contains(code, "\n") {
-			// A field is shown as code anyway, so backticks around one add nothing.
-			if strings.HasPrefix(code, "${") && strings.Index(code, "}") == len(code)-1 {
-				span, _ = b.cutMark(code, pos, scope)
-				return span, rest
-			}
-			return model.Span{Text: strings.ReplaceAll(code, "$${", "${"), Code: true}, rest
-		}
+	after := strings.TrimLeft(text, "`")
+	fence := text[:len(text)-len(after)] // CloudFormation's descriptions double their backticks
+	code, rest, closed := strings.Cut(after, fence)
+	switch {
+	case fence == "":
+		return model.Span{Text: text[:1]}, text[1:]
+	case !closed || strings.TrimSpace(code) == "" || strings.ContainsAny(code, "`\n"):
+		return model.Span{Text: fence}, after
+	case strings.HasPrefix(code, "${") && strings.Index(code, "}") == len(code)-1:
+		// A field is shown as code anyway, so backticks around one add nothing.
+		span, _ = b.cutMark(code, pos, scope)
+		return span, rest
+	default:
+		return model.Span{Text: strings.ReplaceAll(code, "$${", "${"), Code: true}, rest
 	}
-	return model.Span{Text: text[:1]}, text[1:]
 }
 
 // scopes lists the objects that a path may start at, nearest first.

@@ -61,20 +61,23 @@ func OpenWith(location string, options Options) (*Schema, diag.List) {
 	}
 
 	s := &Schema{Provider: provider}
-	shared := []file{{name: "version", data: []byte(options.Version)}}
-	descriptions, entries := map[string]*diag.File{}, map[string]*Entry{}
+	shared := []file{{name: "version " + options.Version}}
+	var descriptions []map[string]*diag.File
+	entries := map[string]*Entry{}
 	for _, layer := range layers {
 		if layer.dir != "" {
 			s.Dirs = append(s.Dirs, layer.dir)
 		}
 		resources, sdks := layer.files(&diags)
 		shared = append(append(shared, layer.settingsFile), sdks...)
+		described := map[string]*diag.File{}
 		for _, sdk := range sdks {
-			descriptions[sdk.sdkName()] = &diag.File{Name: sdk.name, Text: sdk.data}
+			described[sdk.sdkName()] = &diag.File{Name: sdk.name, Text: sdk.data}
 		}
+		descriptions = append(descriptions, described)
 		addEntries(entries, resources, &diags)
 	}
-	s.Digest, s.resolver = digest(shared), binding.NewResolver(descriptions)
+	s.Digest, s.resolver = digest(shared), binding.NewResolver(descriptions...)
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		entries[name].Digest = digest(entries[name].files)
 		s.Entries = append(s.Entries, entries[name])
@@ -89,9 +92,9 @@ func OpenWith(location string, options Options) (*Schema, diag.List) {
 // OpenSettings opens a schema that is only the text of a provider.yaml, for [Schema.LoadText].
 func OpenSettings(name string, text []byte) (*Schema, diag.List) {
 	var diags diag.List
-	if settings := (file{name, text}).parse(&diags); settings != nil {
+	if settings := (file{name: name, data: text}).parse(&diags); settings != nil {
 		if provider := buildProvider([]*layer{{settings: settings}}, Options{}, &diags); !diags.HasErrors() {
-			return &Schema{Provider: provider, resolver: binding.NewResolver(nil)}, diags
+			return &Schema{Provider: provider, resolver: binding.NewResolver()}, diags
 		}
 	}
 	return nil, diags
@@ -99,7 +102,7 @@ func OpenSettings(name string, text []byte) (*Schema, diag.List) {
 
 // LoadText is [Schema.Load] for a resource file that is not on disk.
 func (s *Schema) LoadText(name string, text []byte) (*model.Resource, diag.List) {
-	return s.Load(&Entry{files: []file{{name, text}}})
+	return s.Load(&Entry{files: []file{{name: name, data: text}}})
 }
 
 // addEntries adds one layer's files to their resources.
@@ -126,8 +129,7 @@ func addEntries(entries map[string]*Entry, files []file, diags *diag.List) {
 func digest(files []file) (sum [sha256.Size]byte) {
 	hash := sha256.New()
 	for _, f := range files {
-		fmt.Fprintf(hash, "%q %d\n", f.name, len(f.data))
-		hash.Write(f.data)
+		fmt.Fprintf(hash, "%q %x\n", f.name, f.sum)
 	}
 	hash.Sum(sum[:0])
 	return sum

@@ -1,0 +1,165 @@
+package importer
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/sebdah/goldie/v2"
+
+	"github.com/facetgen/facet/generator/internal/loader"
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/internal/diag"
+)
+
+var formats = map[string]Format{"cloudformation": CloudFormation, "pulumi": Pulumi, "terraform": Terraform}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func fixture(t testing.TB, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile("testdata/" + name + ".json")
+	must(t, err)
+	return data
+}
+
+func inMemory(texts ...[]byte) []Input {
+	var inputs []Input
+	for _, text := range texts {
+		inputs = append(inputs, Input{Name: "in.json", Read: func() ([]byte, diag.List) { return text, nil }})
+	}
+	return inputs
+}
+
+func listing(result *Result) []byte {
+	var text bytes.Buffer
+	for _, file := range result.Files {
+		fmt.Fprintf(&text, "-- %s --\n%s", file.Path, file.Data)
+	}
+	return text.Bytes()
+}
+
+// load hands an import to the loader, as a folder.
+func load(t *testing.T, result *Result) []*model.Resource {
+	t.Helper()
+	dir := t.TempDir()
+	for _, file := range result.Files {
+		path := filepath.Join(dir, file.Path)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		must(t, os.WriteFile(path, file.Data, 0o644))
+	}
+	_, resources, diags := loader.LoadAll(dir)
+	must(t, diags.Err())
+	return resources
+}
+
+func TestImports(t *testing.T) {
+	for name, format := range formats {
+		t.Run(name, func(t *testing.T) {
+			result, err := Import(t.Context(), format, inMemory(fixture(t, name)), Options{})
+			must(t, err)
+			if got := len(load(t, result)); got != result.Resources {
+				t.Errorf("%d of %d resources load", got, result.Resources)
+			}
+			goldie.New(t).Assert(t, name, listing(result))
+		})
+	}
+}
+
+func TestANestedFlagStaysAtItsPath(t *testing.T) {
+	result, err := Import(t.Context(), CloudFormation, inMemory(fixture(t, "cloudformation")), Options{})
+	must(t, err)
+	spec := load(t, result)[0].Spec
+	admin, reader, guest := spec.Field("admin").Type.Object, spec.Field("reader").Type.Object, spec.Field("guest").Type.Object
+	if !admin.Field("password").WriteOnly || reader.Field("password").WriteOnly || reader != guest {
+		t.Error("only admin.password is write-only, and the two identical shapes are one type")
+	}
+}
+
+func TestOnlyChangesNoName(t *testing.T) {
+	inputs := inMemory(fixture(t, "terraform"))
+	all, err := Import(t.Context(), Terraform, inputs, Options{})
+	must(t, err)
+	one, err := Import(t.Context(), Terraform, inputs, Options{Only: []string{"net_lan"}})
+	must(t, err)
+	if one.Resources != 1 || !bytes.Contains(listing(all), one.Files[1].Data) {
+		t.Errorf("got\n%s", listing(one))
+	}
+}
+
+func TestFoldersArchivesAndGzipAgree(t *testing.T) {
+	dir, text := t.TempDir(), fixture(t, "cloudformation")
+	var zipped, gzipped bytes.Buffer
+	archive, compressor := zip.NewWriter(&zipped), gzip.NewWriter(&gzipped)
+	member, err := archive.Create("schemas/index.json")
+	must(t, err)
+	_, err = member.Write(text)
+	must(t, errors.Join(err, archive.Close()))
+	_, err = compressor.Write(append([]byte("\ufeff"), text...))
+	must(t, errors.Join(err, compressor.Close(), os.Mkdir(filepath.Join(dir, "folder"), 0o755)))
+	must(t, os.WriteFile(filepath.Join(dir, "all.zip"), zipped.Bytes(), 0o644))
+	must(t, os.WriteFile(filepath.Join(dir, "folder", "index.json.gz"), gzipped.Bytes(), 0o644))
+
+	want, err := Import(t.Context(), CloudFormation, inMemory(text), Options{})
+	must(t, err)
+	for _, name := range []string{"all.zip", "folder", "folder/index.json.gz"} {
+		inputs, diags := Inputs([]string{filepath.Join(dir, name)})
+		must(t, diags.Err())
+		got, err := Import(t.Context(), CloudFormation, inputs, Options{})
+		must(t, err)
+		if !bytes.Equal(listing(got), listing(want)) {
+			t.Errorf("%s gives\n%s", name, listing(got))
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	one := fixture(t, "cloudformation")
+	for _, c := range []struct {
+		want   string
+		format Format
+		inputs []Input
+		only   []string
+	}{
+		{"in.json:1:1 wrong-format", Terraform, inMemory(one), nil},
+		{"in.json:1:1 wrong-format", Pulumi, inMemory(one), nil},
+		{"in.json:1:1 wrong-format", CloudFormation, inMemory(fixture(t, "pulumi")), nil},
+		{"in.json:2:15 duplicate-resource", CloudFormation, inMemory(one, one), nil},
+		{"in.json:1:1 several-providers", Terraform, inMemory([]byte(`{"provider_schemas": {"a": {}, "b": {}}}`)), nil},
+		{" no-match", CloudFormation, inMemory(one), []string{"mian.*"}},
+	} {
+		_, err := Import(t.Context(), c.format, c.inputs, Options{Only: c.only})
+		if diags, _ := errors.AsType[diag.List](err); len(diags) != 1 || diags[0].Place()+" "+diags[0].ID != c.want {
+			t.Errorf("want %s, got %v", c.want, err)
+		}
+	}
+}
+
+// fuzz holds that any input is either refused as wrong, or makes a schema that loads.
+func fuzz(f *testing.F, name string) {
+	f.Add(fixture(f, name))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		_, err := Import(t.Context(), formats[name], inMemory(text), Options{})
+		if err == nil {
+			return
+		}
+		diags, ok := errors.AsType[diag.List](err)
+		if !ok || diags[0].ID == "not-importable" || diags[0].ID == "name-clash" || diags[0].File == "provider.yaml" {
+			t.Fatal(err)
+		}
+	})
+}
+
+func FuzzCloudFormation(f *testing.F) { fuzz(f, "cloudformation") }
+func FuzzPulumi(f *testing.F)         { fuzz(f, "pulumi") }
+func FuzzTerraform(f *testing.F)      { fuzz(f, "terraform") }

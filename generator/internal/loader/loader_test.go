@@ -1,0 +1,154 @@
+package loader
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/internal/source"
+	"github.com/facetgen/facet/schema"
+)
+
+const fixtures = "../../../golden/testdata/schemas/"
+
+func bareSchema(t *testing.T) *Schema {
+	t.Helper()
+	s, diags := OpenSettings("provider.yaml", []byte("{facet: 1, provider: test, version: 1.10}"))
+	if diags != nil || s.Provider.Version != "1.10.0" {
+		t.Fatal(s, diags)
+	}
+	return s
+}
+
+func TestALayerChangesItsBase(t *testing.T) {
+	provider, resources, diags := LoadAll(fixtures + "layered")
+	if diags.HasErrors() || len(resources) != 2 {
+		t.Fatal(diags)
+	}
+	if provider.Name != "library" || provider.Version != "2.0.0-rc.1" || provider.Banner != nil {
+		t.Errorf("provider: %+v", provider)
+	}
+	shelf := resources[1]
+	limits := shelf.Spec.Field("capacity").Type.Limits
+	if !shelf.Spec.Field("costCenter").Required || shelf.Spec.Field("colour") != nil || *limits.Minimum != 0 || *limits.Maximum != 100 {
+		t.Errorf("fields: %v, capacity: %+v", shelf.Spec.FieldNames(), limits)
+	}
+	var rules []string
+	for _, rule := range shelf.Spec.Rules {
+		rules = append(rules, rule.ID)
+	}
+	if got := strings.Join(rules, " "); got != "fixed-size code-needs-lock one-reserve elastic-boards always-locked" {
+		t.Errorf("rules: %s", got)
+	}
+	const completed = `{capacity: 0, costCenter: "maps", genres: ["maps", "1984"], labels: {floor: "2"}, locked: true, name: "atlases"}`
+	if len(shelf.Examples) != 1 || shelf.Examples[0].Spec.String() != completed {
+		t.Errorf("examples: %+v", shelf.Examples)
+	}
+}
+
+func TestProse(t *testing.T) {
+	for written, want := range map[string]string{
+		`${sensor.deviceId} and ${url}`: "<sensor.deviceID> and <url>",
+		"`${url}`, `a` and ``b`` or `":  "<url>, [a] and [b] or `",
+		"$${x} $5 `$${y}`":              "${x} $5 [${y}]",
+		`a\r\nb\u2028c\td\u0007\u202e`:  "a\nb\nc d",
+	} {
+		r, diags := bareSchema(t).LoadText("a.yaml", []byte(`{resource: a.B, description: "`+written+`",
+			fields: {sensor: {type: object, fields: {deviceId: {type: string}}}}, outputs: {url: {type: string}}}`))
+		if diags != nil {
+			t.Fatal(diags)
+		}
+		var got string
+		for _, span := range r.Description {
+			switch text := span.Spell(model.KubeName); {
+			case span.Field != nil:
+				got += "<" + text + ">"
+			case span.Code:
+				got += "[" + text + "]"
+			default:
+				got += text
+			}
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", written, got, want)
+		}
+	}
+}
+
+func TestOnlySchemaFilesAreRead(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "schéma with spaces")
+	for name, text := range map[string]string{
+		"provider.yml": "{facet: 1, provider: test, version: 1}", "deep/er/a.YAML": "{resource: a.B}", "quoted.yaml": `resource: "a.C"`,
+		"notes.txt": "!", "_draft.yaml": "!", ".hidden/x.yaml": "!", "facet.yaml": "!", "facet.schema.json": "!",
+		"out/" + outputMarker: "", "out/crd.yaml": "!", "base/provider.yaml": "!", "base/x.yaml": "!",
+	} {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, resources, diags := LoadAll(dir); diags != nil || len(resources) != 2 {
+		t.Errorf("%d resources, %v", len(resources), diags)
+	}
+}
+
+func readManual(t *testing.T, page string) string {
+	t.Helper()
+	text, err := os.ReadFile("../../../docs/" + page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestTheManualsResourcesLoad(t *testing.T) {
+	snippets := regexp.MustCompile("(?s)```yaml\n(resource: .*?)```").FindAllStringSubmatch(readManual(t, "schema.md"), -1)
+	if len(snippets) == 0 {
+		t.Fatal("no snippets")
+	}
+	for _, snippet := range snippets {
+		if _, diags := bareSchema(t).LoadText("snippet.yaml", []byte(snippet[1])); diags != nil {
+			t.Error(diags)
+		}
+	}
+}
+
+func TestEveryKeyIsDocumented(t *testing.T) {
+	for file, pages := range map[string][]string{
+		"facet.schema.json":   {"schema.md"},
+		"binding.schema.json": {"bindings.md", "cloud-control.md", "azure.md"},
+	} {
+		var manual string
+		for _, page := range pages {
+			manual += readManual(t, page)
+		}
+		data, _ := schema.Files.ReadFile(file)
+		root, diags := source.Parse(file, data)
+		if diags != nil {
+			t.Fatal(diags)
+		}
+		for _, key := range slices.Compact(slices.Sorted(slices.Values(declaredKeys(root)))) {
+			if !regexp.MustCompile("`" + regexp.QuoteMeta(key) + "`|[`{ ]" + regexp.QuoteMeta(key) + ": ").MatchString(manual) {
+				t.Errorf("%s has the key %s, which %v do not mention", file, key, pages)
+			}
+		}
+	}
+}
+
+func declaredKeys(node *source.Node) []string {
+	keys := node.Get("properties").Keys()
+	for entry := range node.All() {
+		keys = append(keys, declaredKeys(entry.Value)...)
+	}
+	for _, item := range node.List() {
+		keys = append(keys, declaredKeys(item)...)
+	}
+	return keys
+}
