@@ -3,6 +3,7 @@ package gocode
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/dave/jennifer/jen"
 
@@ -36,18 +37,30 @@ func Comment(text string) *jen.Statement {
 // The text stays text: no line can be read as a directive, a build constraint or
 // a marker, and gofmt finds nothing in it to rewrite.
 func CommentText(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != ' ' && isBlank(r) }) {
+		text = strings.Map(func(r rune) rune {
+			if r != '\n' && isBlank(r) {
+				return ' '
+			}
+			return r
+		}, text)
+	}
+	// gofmt would turn doubled quotes into curly ones.
+	text = strings.ReplaceAll(strings.ReplaceAll(strings.ToValidUTF8(text, "?"), "``", "“"), "''", "”")
 	var out strings.Builder
+	out.Grow(len(text) + len(text)/16 + 8)
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
-		width := 0
-		for word := range strings.FieldsFuncSeq(paragraph, isBlank) {
-			word = plainQuotes.Replace(word)
+		start, width := 0, 0
+		for word := range strings.SplitSeq(strings.ReplaceAll(paragraph, "\n", " "), " ") {
 			switch {
+			case word == "":
+				continue
 			case width == 0:
 				if out.Len() > 0 {
 					out.WriteString("\n//\n")
 				}
 				out.WriteString("// ")
-				if opensMarkup(word) {
+				if start = out.Len(); opensMarkup(word) {
 					out.WriteByte('\\')
 				}
 			case width+len(word) > commentWidth && !opensMarkup(word):
@@ -59,17 +72,19 @@ func CommentText(text string) string {
 			out.WriteString(word)
 			width += len(word) + 1
 		}
-		if width > 0 && couldBeHeading(paragraph) {
+		if written := out.String()[start:]; width > 0 && couldBeHeading(written) && !strings.Contains(written, "\n") {
 			out.WriteByte('.')
 		}
 	}
 	return out.String()
 }
 
-// gofmt turns doubled quotes into curly ones.
-var plainQuotes = strings.NewReplacer("``", "“", "''", "”")
-
-func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff' }
+func isBlank(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r <= ' ' || r == 0x7f
+	}
+	return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff'
+}
 
 // opensMarkup reports whether a line that starts with word could be a marker, a
 // heading, a list item or a link definition.
@@ -81,12 +96,9 @@ func opensMarkup(word string) bool {
 	return word == "-" || word == "*" || word == "•"
 }
 
-// couldBeHeading reports whether gofmt might take a short paragraph for a heading.
-func couldBeHeading(paragraph string) bool {
-	runes := []rune(strings.Join(strings.FieldsFunc(paragraph[:min(len(paragraph), 4*commentWidth)], isBlank), " "))
-	if len(runes) == 0 || len(runes) > commentWidth {
-		return false
-	}
-	last := runes[len(runes)-1]
-	return unicode.IsUpper(runes[0]) && (unicode.IsLetter(last) || unicode.IsDigit(last))
+// couldBeHeading reports whether gofmt might take a paragraph of one line for a heading.
+func couldBeHeading(line string) bool {
+	first, _ := utf8.DecodeRuneInString(line)
+	last, _ := utf8.DecodeLastRuneInString(line)
+	return unicode.IsUpper(first) && (unicode.IsLetter(last) || unicode.IsDigit(last))
 }

@@ -2,11 +2,10 @@
 package gocode
 
 import (
-	"bytes"
 	"fmt"
-	"go/format"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -34,11 +33,11 @@ func NewFile(importPath, name string) *jen.File {
 // Render returns the file as gofmt would leave it.
 func Render(path string, file *jen.File) (target.File, error) {
 	file.NoFormat = true
-	var raw bytes.Buffer
+	var raw strings.Builder
 	if err := file.Render(&raw); err != nil {
 		return target.File{}, fmt.Errorf("rendering %s: %w", path, err)
 	}
-	data, err := format.Source(raw.Bytes())
+	data, err := gofmt(raw.String())
 	if err != nil {
 		return target.File{}, fmt.Errorf("formatting %s: %w", path, err)
 	}

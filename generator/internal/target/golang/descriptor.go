@@ -52,7 +52,7 @@ func descriptor(d *resource.Descriptor) *jen.Statement {
 func (l *literal) timeout(name string, d time.Duration) {
 	unit, size := "Nanosecond", time.Nanosecond
 	switch {
-	case d == 0:
+	case d == 0 || d == resource.DefaultTimeout:
 		return
 	case d%time.Minute == 0:
 		unit, size = "Minute", time.Minute

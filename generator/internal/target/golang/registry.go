@@ -15,7 +15,7 @@ const registryPackage = "registry"
 
 // dialers holds the package whose Dial connects to each cloud, and clouds the cloud of each driver.
 var (
-	dialers = map[string]string{"aws": gocode.Runtime + "/aws/awsconfig", "azure": gocode.Runtime + "/azure"}
+	dialers = map[string]string{"aws": gocode.Runtime + "/aws/awsconfig", "azure": gocode.Runtime + "/azure/azureconfig"}
 	clouds  = map[string]string{"aws-sdk": "aws", "cloudcontrol": "aws", "azure-arm": "azure"}
 )
 
