@@ -79,16 +79,16 @@ func (s *stepper) endedAtOnce(ctx context.Context, live *Live) (bool, error) {
 
 // vanished deals with a resource that is absent or deleted when it should be coming up.
 func (s *stepper) vanished(ctx context.Context, live *Live) error {
-	mayLag := live == nil || s.work.Created && s.name(s.req.Spec) != ""
-	if mayLag && s.work.wrote() && s.sinceWrite() < s.traits.Consistency {
+	isEarly := live == nil || s.work.Created && s.name(s.req.Spec) != ""
+	if isEarly && s.work.wrote() && s.sinceWrite() < s.traits.Consistency {
 		s.doubtAbsence(s.traits.Consistency)
 		return s.pause(PhaseWaiting, cmp.Or(s.out.After, s.req.Poll), "not visible yet")
 	}
+	if (live == nil || s.mayLag(live)) && s.doubtAbsence(0) {
+		return nil
+	}
 	if live == nil {
-		if s.doubtAbsence(0) {
-			return nil
-		}
-		return ErrNotFound
+		return s.replan(ErrNotFound)
 	}
 	s.out.Live = live
 	seen, err := s.observe(ctx, live, false)
@@ -101,7 +101,7 @@ func (s *stepper) vanished(ctx context.Context, live *Live) error {
 	if seen.Verdict != wait.Failed || seen.Message == "" {
 		seen.Message = "it is " + string(live.Status)
 	}
-	return &FailedError{Message: seen.Message, Diagnoses: seen.Diagnoses}
+	return s.replan(&FailedError{Message: seen.Message, Diagnoses: seen.Diagnoses})
 }
 
 // stalePaths lists the updated paths at which live still has the old value.

@@ -47,13 +47,13 @@ func (s *stepper) doubts(found *survey) bool {
 	// To repeat the same creation is safe, and the quickest way to its result.
 	repeats := found.unresolved && s.req.Op.writesSpec() && s.state.Creation.Root == s.rootToken()
 	switch {
-	case repeats:
-	case found.unresolved:
+	case repeats && !found.missing:
+	case found.unresolved && !repeats:
 		if s.doubtAbsence(min(doubtWindow, s.traits.Consistency)) {
 			return true
 		}
 		s.state.Creation = nil
-	case found.missing && len(found.owned) == 0:
+	case found.missing:
 		return s.doubtAbsence(0)
 	}
 	return false
@@ -210,7 +210,7 @@ func (s *stepper) planRemoval(ctx context.Context) error {
 		if len(found.owned) == 0 && found.namesake.isAlive() {
 			return conflictWith(found.namesake)
 		}
-		found.missing = true
+		found.missing = found.missing || len(found.owned) == 0
 	}
 	if s.doubts(found) {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // maxTokens bounds a chain of client tokens, each of which stands for an earlier resource.
@@ -44,6 +45,22 @@ func (s *stepper) isForeign(live *Live) bool {
 
 func conflictWith(live *Live) error { return &ConflictError{ID: live.ID, Owner: live.Owner} }
 
+// infancy returns how much longer the latest creation may fail to show.
+func (s *stepper) infancy() time.Duration {
+	return max(s.state.Born.Add(min(doubtWindow, s.traits.Consistency)).Sub(s.now), 0)
+}
+
+// mayLag reports whether a read that found nothing, or the last bearer of a name, may be
+// from before the latest creation.
+func (s *stepper) mayLag(live *Live) bool {
+	_, named := As[Namer](s.driver)
+	if live == nil {
+		return s.infancy() > 0
+	}
+	// A record from after the creation is the resource itself, however short its life was.
+	return s.infancy() > 0 && named && live.Status == Deleted && live.Created.Before(s.state.Born.Truncate(time.Second))
+}
+
 // rootToken is the first client token of a creation. Secrets and control fields are no part of it.
 func (s *stepper) rootToken() string {
 	spec := s.tags.withDefaults(s.req.Spec, s.req.Spec)
@@ -69,7 +86,9 @@ func (s *stepper) surveyKnown(ctx context.Context) (*survey, error) {
 		if err != nil {
 			return nil, err
 		}
-		if live != nil && !s.isForeign(live) {
+		if s.mayLag(live) {
+			found.missing = true
+		} else if live != nil && !s.isForeign(live) {
 			found.add(live)
 		}
 	}
@@ -90,7 +109,7 @@ func (s *stepper) surveyCurrent(ctx context.Context, found *survey) error {
 		case err != nil:
 			return err
 		case live == nil || live.Status == Deleted:
-			found.missing = found.missing || live == nil
+			found.missing = found.missing || live == nil && len(found.owned) == 0 || s.mayLag(live)
 		case s.isForeign(live) && s.state.Creation != nil && id == s.state.ID:
 			s.state.ID = "" // a replayed token led to it
 		case s.isForeign(live) && !s.req.TakeOver:
@@ -140,8 +159,11 @@ func (s *stepper) surveyCreation(ctx context.Context, found *survey) error {
 		return nil
 	}
 	s.state.Creation = nil
-	if !s.isForeign(made) {
+	if !s.isForeign(made) && made.Status != Deleted {
 		found.add(made)
+		if s.state.Born = s.now.UTC(); made.ID != s.state.ID {
+			s.markForRetirement(made.ID) // so that it is not forgotten again
+		}
 	}
 	return nil
 }

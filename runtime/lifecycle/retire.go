@@ -16,7 +16,7 @@ func (s *stepper) retire(ctx context.Context) error {
 		return s.retired(nil)
 	}
 	live, err := s.read(ctx, s.state.Retire[0])
-	if err != nil || live == nil && !s.work.DeleteSent && s.doubtAbsence(0) {
+	if err != nil || (live == nil || s.mayLag(live)) && !s.work.DeleteSent && s.doubtAbsence(0) {
 		return err
 	}
 	s.seen()
@@ -107,7 +107,7 @@ func (s *stepper) retired(last *Live) error {
 	s.state.Retire = nil
 	switch {
 	case s.req.Op == OpDelete:
-		s.state.ID, s.state.Adopted = "", ""
+		s.state.ID, s.state.Adopted, s.state.Born = "", "", time.Time{}
 		return s.finish("deleted")
 	case s.work.Steady:
 		s.out.Applied = true

@@ -30,9 +30,11 @@ type State struct {
 	// ID is the resource's, from the moment that it is known. A caller that stores only
 	// the id may start from State{ID: id}.
 	ID string `json:"id,omitempty"`
+	// Born is when the latest creation was answered. For a while after it, absence is not believed.
+	Born time.Time `json:"born,omitzero"`
 	// Adopted is the [Request.ID] that led to ID, which a replacement may since have changed.
 	Adopted string `json:"adopted,omitempty"`
-	// Retire lists the resources that are still to be deleted.
+	// Retire lists the owner's other resources, which are to be deleted unless the spec comes back to one.
 	Retire []string `json:"retire,omitempty"`
 	// Creation is a creation whose result is not known yet.
 	Creation *creation `json:"creation,omitempty"`
@@ -81,6 +83,8 @@ type work struct {
 	Updates int       `json:"updates,omitempty"`
 	// Stale maps each updated path to a digest of its old value, by which an old read is known.
 	Stale map[string]string `json:"stale,omitempty"`
+	// Replanned counts the plans that were made for a resource which turned out to be gone.
+	Replanned int `json:"replanned,omitempty"`
 	// Replaced is the id of the resource that this operation replaces.
 	Replaced string `json:"replaced,omitempty"`
 	// DeleteSent says that the cloud has taken the deletion of Retire[0].

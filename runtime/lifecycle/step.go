@@ -193,7 +193,7 @@ func (s *stepper) doubtAbsence(window time.Duration) bool {
 	if s.work.Misses == 0 {
 		s.work.MissingSince = s.now
 	}
-	if s.work.Misses >= confirmations && s.now.Sub(s.work.MissingSince) >= window {
+	if s.work.Misses >= confirmations && s.now.Sub(s.work.MissingSince) >= window && s.infancy() == 0 {
 		return false
 	}
 	s.out.After = min(confirmationPause<<min(s.work.Misses, 16), s.req.Poll)

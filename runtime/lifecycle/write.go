@@ -81,7 +81,7 @@ func (s *stepper) succeed(id string) {
 	if s.state.ID != "" && s.state.ID != id && !s.work.Created {
 		s.markForRetirement(s.state.ID)
 	}
-	s.state.ID, s.work.Created = id, true
+	s.state.ID, s.state.Born, s.work.Created = id, s.now.UTC(), true
 }
 
 // disown forgets the id that a creation returned, which turned out to be an earlier resource's.
@@ -230,11 +230,11 @@ func fingerprint(v resource.Value) string { return digest(v.String())[:8] }
 
 func (s *stepper) update(ctx context.Context) error {
 	live, err := s.read(ctx, s.state.ID)
-	if err != nil || live == nil && s.doubtAbsence(0) {
+	if err != nil || (live == nil || s.mayLag(live)) && s.doubtAbsence(0) {
 		return err
 	}
 	if !live.isAlive() {
-		return fmt.Errorf("it was deleted before it could be updated: %w", ErrNotFound)
+		return s.replan(fmt.Errorf("it was deleted before it could be updated: %w", ErrNotFound))
 	}
 	s.seen()
 	s.out.Live = live
@@ -259,10 +259,23 @@ func (s *stepper) update(ctx context.Context) error {
 	req.Force = req.Force && !s.work.wrote()
 	result, err := s.send(ctx, req)
 	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
-	if err != nil || s.state.Pending != "" {
+	if errors.Is(err, ErrNotFound) {
+		return s.replan(err)
+	} else if err != nil || s.state.Pending != "" {
 		return err
 	}
 	return s.updated(ctx, result)
+}
+
+// replan starts an apply over when its plan came from a read of a resource that was
+// already being deleted. Any other operation fails with err.
+func (s *stepper) replan(err error) error {
+	if s.req.Op != OpApply || s.work.wrote() || s.work.Replanned >= confirmations {
+		return err
+	}
+	s.work.Replanned++
+	s.work.Stale, s.work.Cursor = nil, ""
+	return s.pause(PhasePlanning, s.req.Poll, "it is being deleted")
 }
 
 func (s *stepper) send(ctx context.Context, req UpdateRequest) (Result, error) {
