@@ -1,0 +1,69 @@
+package diag
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	reporter = regexp.MustCompile(`(?i)^(errorf|warnf|fail)$`)
+	quotedID = regexp.MustCompile(`^"[a-z][a-z0-9]*(-[a-z0-9]+)*"$`)
+)
+
+// reportedIDs finds the ids in calls of the form Errorf(pos, "id", format, ...).
+func reportedIDs(t *testing.T, dirs ...string) map[string]bool {
+	ids := map[string]bool{}
+	visit := func(node ast.Node) bool {
+		if call, ok := node.(*ast.CallExpr); ok && len(call.Args) >= 3 {
+			method, _ := call.Fun.(*ast.SelectorExpr)
+			if id, ok := call.Args[1].(*ast.BasicLit); ok && method != nil && reporter.MatchString(method.Sel.Name) && quotedID.MatchString(id.Value) {
+				ids[strings.Trim(id.Value, `"`)] = true
+			}
+		}
+		return true
+	}
+	for _, dir := range dirs {
+		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "testdata") {
+				return err
+			}
+			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+			if err == nil && strings.Contains(read(t, path), "internal/diag") {
+				ast.Inspect(file, visit)
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return ids
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestEveryIDIsDocumented(t *testing.T) {
+	ids, manual := reportedIDs(t, "../../generator", "../../internal", "../../runtime"), read(t, "../../docs/diagnostics.md")
+	if !ids["unknown-key"] {
+		t.Fatal("the search finds nothing")
+	}
+	for id := range ids {
+		if !strings.Contains(manual, "| `"+id+"` |") {
+			t.Errorf("docs/diagnostics.md lacks %s", id)
+		}
+	}
+}
