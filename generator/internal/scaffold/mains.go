@@ -22,7 +22,7 @@ func Main(which string, provider *model.Provider, importPath string) (target.Fil
 	switch which {
 	case "facetctl":
 		name, does = "facetctl", "plans, applies and deletes the manifests of"
-		run = jen.Qual(gocode.Runtime+"/ctl", "Main").Call(registry)
+		run = jen.Qual(gocode.Runtime+"/ctl", "Program").Values(gocode.Key("Name", jen.Lit(name)), gocode.Key("Registry", registry)).Dot("Main").Call()
 	case "controller":
 		name, does = "facet-controller", "is the Kubernetes controller of"
 		run = jen.Qual(gocode.Runtime+"/kube", "Main").Call(registry)
