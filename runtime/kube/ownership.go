@@ -29,6 +29,8 @@ func (r *reconciler) admit(ctx context.Context, o *object, engine *lifecycle.Eng
 	if id == "" || o.Adopting != "" && wanted == "" {
 		return nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
 	live, err := engine.Get(ctx, id)
 	switch {
 	case errors.Is(err, lifecycle.ErrNotFound) && (wanted == "" || wanted == o.Inherited):

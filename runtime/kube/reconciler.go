@@ -26,6 +26,8 @@ import (
 const (
 	// stepTimeout frees a worker from a cloud that does not answer.
 	stepTimeout = 2 * time.Minute
+	// lookTimeout cuts short the retries of the one read that is no part of a step.
+	lookTimeout = 15 * time.Second
 	// releaseTimeout bounds the attempt to remove the owner from a resource that stays.
 	releaseTimeout = time.Minute
 	// atOnce is the shortest requeue; zero would mean none.
@@ -161,7 +163,7 @@ func (r *reconciler) apply(ctx context.Context, o *object) (next, error) {
 		// The conditions show a cause as soon as it is seen, and the cloud may yet recover.
 		Patient: true,
 	})
-	if out.Done {
+	if out.Applied || out.Done {
 		o.Applied = concealed
 	}
 	if o.Adopting != "" && (out.Done || err != nil) {

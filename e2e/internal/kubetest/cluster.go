@@ -159,3 +159,19 @@ func (c *Cluster) TakesUpdate(t testing.TB, manifest string) {
 	harness.Must(t, c.Client.Update(t.Context(), object))
 	harness.Must(t, c.Client.Delete(t.Context(), object))
 }
+
+// Main is a TestMain that shares one cluster between a package's tests. It returns the exit status.
+func Main(m *testing.M, shared **Cluster) int {
+	c, err := Start()
+	code := 1
+	if err == nil {
+		*shared = c
+		code = m.Run()
+		err = c.Stop()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return code
+}

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"syscall"
 	"testing"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -73,6 +74,13 @@ func (c *Cluster) writeKubeconfig(t testing.TB, path, account string) {
 func (c *Controller) Kill() {
 	_ = c.Process.Kill() // it may have ended already
 	_ = c.cmd.Wait()
+}
+
+// Stop asks the process to end, as a kubelet does. It must do so cleanly.
+func (c *Controller) Stop(t testing.TB) {
+	t.Helper()
+	harness.Must(t, c.Process.Signal(syscall.SIGTERM))
+	harness.Must(t, c.cmd.Wait())
 }
 
 // Log returns all that the controller has printed.

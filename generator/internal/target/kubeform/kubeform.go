@@ -3,7 +3,7 @@
 package kubeform
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/facetgen/facet/generator/internal/example"
@@ -29,12 +29,24 @@ func (k kubeform) Resource(r *model.Resource) (target.Unit, error) {
 	if err != nil {
 		return target.Unit{}, err
 	}
-	files := []target.File{{Path: folder + k.crdFile(r.Kube), Data: crd}, types}
-	for i, e := range r.Examples {
-		sample := yamlHeader + "# " + strings.Join(strings.Fields(e.Title), " ") + "\n" + example.Manifest(r, e)
-		files = append(files, target.File{Path: fmt.Sprintf("%ssamples/%s_%d.yaml", folder, r.Kube.Singular, i+1), Data: []byte(sample)})
-	}
+	files := append(samples(r), target.File{Path: folder + k.crdFile(r.Kube), Data: crd}, types)
 	return target.Unit{Files: files, Part: []byte(strings.Join(r.Permissions, "\n")), Diagnostics: diagnostics}, nil
+}
+
+// samples returns a manifest for each example. Their names differ, so that a whole folder applies.
+func samples(r *model.Resource) []target.File {
+	var files []target.File
+	taken := map[string]bool{}
+	for i, e := range r.Examples {
+		sample, number := *e, strconv.Itoa(i+1)
+		for taken[sample.Name] {
+			sample.Name += number
+		}
+		taken[sample.Name] = true
+		text := yamlHeader + "# " + strings.Join(strings.Fields(e.Title), " ") + "\n" + example.Manifest(r, &sample)
+		files = append(files, target.File{Path: folder + "samples/" + r.Kube.Singular + "_" + number + ".yaml", Data: []byte(text)})
+	}
+	return files
 }
 
 func (k kubeform) Provider(parts []target.Part) (target.Unit, error) {

@@ -1,0 +1,90 @@
+package jsonschema
+
+import (
+	"bytes"
+	"testing"
+
+	validator "github.com/santhosh-tekuri/jsonschema/v5"
+	"github.com/sebdah/goldie/v2"
+
+	"github.com/facetgen/facet/generator/internal/loader"
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/internal/specgen"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+const fixtures = "../../../../golden/testdata/schemas/"
+
+// generate returns the files of a schema, the one for all kinds last.
+func generate(t *testing.T, dir string) ([]*model.Resource, []target.File) {
+	t.Helper()
+	provider, resources, diagnostics := loader.LoadAll(dir)
+	if diagnostics.HasErrors() {
+		t.Fatal(diagnostics)
+	}
+	maker, _ := New(target.Env{Provider: provider})
+	var files []target.File
+	var parts []target.Part
+	for _, r := range resources {
+		unit, _ := maker.Resource(r)
+		files, parts = append(files, unit.Files...), append(parts, target.Part{Names: r.Names})
+	}
+	unit, _ := maker.Provider(parts)
+	return resources, append(files, unit.Files...)
+}
+
+func compile(t *testing.T, files []target.File) *validator.Schema {
+	t.Helper()
+	compiler := validator.NewCompiler()
+	for _, file := range files {
+		if err := compiler.AddResource("file:///"+file.Path, bytes.NewReader(file.Data)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	schema, err := compiler.Compile("file:///" + files[len(files)-1].Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return schema
+}
+
+func TestGolden(t *testing.T) {
+	_, files := generate(t, fixtures+"recursive")
+	goldie.New(t).Assert(t, "recursive", append(files[0].Data, files[1].Data...))
+}
+
+func TestVerdictsEqualTheRuntimes(t *testing.T) {
+	for _, dir := range []string{fixtures + "library", fixtures + "recursive", fixtures + "awkward", "../kubeform/testdata/schema"} {
+		resources, files := generate(t, dir)
+		schema := compile(t, files)
+		for _, r := range resources {
+			cases := specgen.Cases(r.Descriptor.Spec, 1, 300)
+			if len(cases) < 300 {
+				t.Errorf("%s: only %d cases", r.Name, len(cases))
+			}
+			for _, c := range cases {
+				err := schema.Validate(map[string]any{
+					"apiVersion": r.Provider.Kubeform.Group + "/" + r.Provider.Kubeform.Version,
+					"kind":       r.Kube.Kind, "metadata": map[string]any{}, "spec": c.Manifest.Any(),
+				})
+				if (err == nil) != (len(c.Violations) == 0) {
+					t.Errorf("%s %s\nthe runtime: %v\nthe JSON Schema: %v", r.Name, c.Manifest, c.Violations, err)
+				}
+			}
+		}
+	}
+}
+
+func TestOtherDocuments(t *testing.T) {
+	_, files := generate(t, fixtures+"library")
+	schema := compile(t, files)
+	for document, valid := range map[string]bool{
+		`{"apiVersion": "v1", "kind": "Secret"}`:                    true,
+		`{"apiVersion": "library.example.com/v1", "kind": "Shelv"}`: false,
+	} {
+		if err := schema.Validate(resource.MustJSON(document).Any()); (err == nil) != valid {
+			t.Errorf("%s: %v", document, err)
+		}
+	}
+}
