@@ -3,7 +3,6 @@ package example
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -101,10 +100,10 @@ func connectionOf(r *model.Resource) connection {
 	switch {
 	case r.Binding == nil:
 		return connection{"driver lifecycle.Driver", "driver", []string{"var driver lifecycle.Driver // yours"}, []string{runtimePath + "lifecycle"}}
-	case r.Binding.Generic != nil && r.Binding.Generic.Config.Package != "github.com/aws/aws-sdk-go-v2/aws":
-		config := r.Binding.Generic.Config
-		name := path.Base(config.Package) + "." + config.Name
-		return connection{"cfg " + name, "cfg", []string{"var cfg " + name + " // says how to reach the cloud"}, []string{config.Package}}
+	case r.Binding.Driver == "azure-arm":
+		setup := append([]string{"credential, err := azidentity.NewDefaultAzureCredential(nil)"}, exitOnError...)
+		setup = append(setup, `cfg := azure.Config{Credential: credential, SubscriptionID: os.Getenv("AZURE_SUBSCRIPTION_ID")}`)
+		return connection{"cfg azure.Config", "cfg", setup, []string{"os", "github.com/Azure/azure-sdk-for-go/sdk/azidentity", runtimePath + "azure"}}
 	default:
 		setup := append([]string{"cfg, err := config.LoadDefaultConfig(ctx)"}, exitOnError...)
 		return connection{"cfg aws.Config", "cfg", setup, []string{"github.com/aws/aws-sdk-go-v2/config"}}

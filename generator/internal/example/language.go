@@ -70,7 +70,7 @@ func cSharpName(f *model.Field) string {
 // PythonParameter returns the keyword argument that sets a top-level field.
 func PythonParameter(f *model.Field) string {
 	name := pythonName(f.Pulumi)
-	if name == "resource_name" || name == "opts" {
+	if name == "resource_name" {
 		return name + "_"
 	}
 	return name
@@ -98,6 +98,9 @@ func wordSet(words string) map[string]bool {
 // A word starts at a capital after anything else, and at the last capital of a
 // run, unless a digit or a plural's s follows that one.
 func pythonName(name string) string {
+	if name == "openXJsonSerDe" { // Pulumi keeps an older spelling of this one
+		return "open_x_json_ser_de"
+	}
 	snake := make([]byte, 0, len(name)+4)
 	for i := range len(name) {
 		c := name[i]

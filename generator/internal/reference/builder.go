@@ -189,8 +189,7 @@ func (b *builder) fields(o *model.Object) []Field {
 			description = element.Enum.Description
 		}
 		row := Field{
-			ID: b.fieldID(f), Section: b.sections[o].ID,
-			Name: b.name(f), Type: b.linked(b.typeName(f), f.Type),
+			ID: b.fieldID(f), Name: b.name(f), Type: b.linked(b.typeName(f), f.Type),
 			Flags: b.flags(f), Description: b.paragraphs(description), Facts: b.facts(f),
 		}
 		if len(f.Deprecated) > 0 {

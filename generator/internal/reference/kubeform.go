@@ -50,7 +50,7 @@ func kubeformPage(s *source) *Page {
 	b.section("Spec")
 	b.add(b.sections[r.Spec], say("A field that is left unset is the cloud's to choose. A nested block is a list of at most one item. "+
 		"A change to a field that replaces the resource is refused unless `updatePolicy` is `Destroy`."))
-	b.addFields(envelopeFields("spec", "", kubeshape.Spec), r.Spec)
+	b.addFields(envelopeFields("object.spec", "", kubeshape.Spec), r.Spec)
 	b.addStatus(status)
 	if len(r.Objects) > 0 {
 		b.section("Supporting types")
@@ -91,7 +91,7 @@ func (b *builder) addStatus(status Heading) {
 		ID: "status.output", Name: code("output"), Type: typeLink(output), Description: []Text{prose(kubeshape.OutputDescription)},
 	})})
 	b.add(output, Paragraph{plain("It has the resource's own fields of "), typeLink(b.sections[b.spec]), plain(", and these:")})
-	b.addFields(envelopeFields("outputs", "", kubeshape.Output), b.outputs)
+	b.addFields(envelopeFields("status.output", "", kubeshape.Output), b.outputs)
 }
 
 // envelopeFields describes the fields that every kind has, the nested ones by their paths.
@@ -103,7 +103,7 @@ func envelopeFields(root, prefix string, fields []kubeshape.Field) []Field {
 		if f.Kind == resource.TypeList && f.Fields != nil {
 			row.Type = code("[]object")
 		}
-		if f.Required && root == "spec" {
+		if f.Required && root == "object.spec" {
 			row.Flags = []Flag{flagRequired}
 		}
 		rows = append(append(rows, row), envelopeFields(root, name+".", f.Fields)...)

@@ -144,9 +144,7 @@ func (Fields) block()    {}
 // Field is all that a page says of one field.
 type Field struct {
 	// ID is the same on all three pages of a resource: "spec.networkConfiguration.subnets".
-	ID string
-	// Section is the ID of the heading above it.
-	Section     string
+	ID          string
 	Name, Type  Run
 	Flags       []Flag
 	Description []Text

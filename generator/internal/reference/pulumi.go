@@ -89,7 +89,7 @@ func (b *builder) addPulumiProperties() {
 	name := b.name(id)
 	name.Spellings[example.Go] = "ID()"
 	b.addFields([]Field{{
-		ID: "outputs.id", Section: "outputs", Name: name, Type: b.typeName(id),
+		ID: "resource.id", Name: name, Type: b.typeName(id),
 		Description: []Text{{plain("The id that the provider gives the resource, in the form "), literal(b.resource.Import.ID), plain(".")}},
 	}}, b.outputs)
 }

@@ -95,7 +95,7 @@ func (w *writer) title(spellings *reference.Spellings) {
 // end it, end its table cell or open a template tag is written as plain text.
 func (w *writer) code(text string, startsLine bool) {
 	last := len(text) - 1
-	isSafe := last >= 0 && text[0] != ' ' && text[last] != ' ' && text[last] != '\\' && (len(w.out) == 0 || w.out[len(w.out)-1] != '`')
+	isSafe := last >= 0 && text[0] != ' ' && text[last] != ' ' && text[last] != '\\' && byteAt(w.out, len(w.out)-1) != '`'
 	for i := 0; isSafe && i <= last; i++ {
 		switch text[i] {
 		case '`':
@@ -137,7 +137,7 @@ func (w *writer) escaped(text string, startsLine bool) {
 	}
 	done := 0
 	for i := range len(text) {
-		if c := text[i]; mayBeMark[c] && isMark(text, i) {
+		if c := text[i]; mayBeMark[c] && isMark(text, i, byteAt(w.out, len(w.out)-1)) {
 			w.write(text[done:i])
 			w.mark(c)
 			done = i + 1
@@ -177,20 +177,24 @@ func (w *writer) mark(c byte) {
 }
 
 // isMark leaves alone what is harmless where it stands, so that the source stays readable.
-func isMark(text string, i int) bool {
-	before, after := byteAt(text, i-1), byteAt(text, i+1)
+// before is what stands before the text.
+func isMark(text string, i int, before byte) bool {
+	if i > 0 {
+		before = text[i-1]
+	}
+	after := byteAt(text, i+1)
 	switch c := text[i]; c {
 	case '_':
 		return !isWord(before) || !isWord(after)
 	case '&':
 		name := strings.TrimLeftFunc(text[i+1:], func(r rune) bool { return r == '#' || r < 0x80 && isWord(byte(r)) })
-		return strings.HasPrefix(name, ";") || after == '#'
+		return strings.HasPrefix(name, ";") || after == '#' || name == "" // the next run may end it
 	case '#', '!': // the end of a heading, and the start of an image
 		return after == 0
 	case ':': // an emoji
 		return before == ' ' && isWord(after)
 	case '.': // Hugo makes an ellipsis of three
-		return before == '.' && after == '.'
+		return before == '.' && (after == '.' || after == 0)
 	case '-', '=', '+':
 		return before == c
 	default:
@@ -198,7 +202,7 @@ func isMark(text string, i int) bool {
 	}
 }
 
-func byteAt(text string, i int) byte {
+func byteAt[Text string | []byte](text Text, i int) byte {
 	if i < 0 || i >= len(text) {
 		return 0
 	}

@@ -1,0 +1,80 @@
+package site
+
+import (
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/sebdah/goldie/v2"
+
+	"github.com/facetgen/facet/generator/internal/loader"
+	"github.com/facetgen/facet/generator/internal/reference"
+	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/templates"
+)
+
+// generate returns the files of a fixture, by path.
+func generate(t *testing.T, fixture string, overrides fs.FS) map[string]string {
+	t.Helper()
+	provider, resources, diags := loader.LoadAll("../../../../golden/testdata/schemas/" + fixture)
+	site, err := New(target.Env{Provider: provider, Templates: overrides})
+	if err != nil || diags.HasErrors() {
+		t.Fatal(err, diags)
+	}
+	files := map[string]string{}
+	keep := func(unit target.Unit, err error) []byte {
+		if err != nil || len(unit.Diagnostics) > 0 {
+			t.Fatal(err, unit.Diagnostics)
+		}
+		for _, file := range unit.Files {
+			files[strings.TrimPrefix(file.Path, "site/")] = string(file.Data)
+		}
+		return unit.Part
+	}
+	parts := make([]target.Part, len(resources))
+	for i, r := range resources {
+		parts[i] = target.Part{Names: r.Names, Data: keep(site.Resource(r))}
+		for id := range reference.FieldIDs(r) {
+			for _, view := range reference.Views {
+				if page := fileOf(reference.Address{Kind: view, Module: r.Module, Slug: r.Slug}); strings.Count(files[page], ` id="`+id+`"`) != 1 {
+					t.Errorf("a search leads to %s#%s, which is not there once", page, id)
+				}
+			}
+		}
+	}
+	keep(site.Provider(parts))
+	return files
+}
+
+func TestGolden(t *testing.T) {
+	files := generate(t, "recursive", nil)
+	for _, name := range []string{"flow/pipeline/pulumi.html", "assets/resources.js", "assets/search-index.js"} {
+		goldie.New(t).Assert(t, strings.ReplaceAll(name, "/", "_"), []byte(files[name]))
+	}
+}
+
+func TestEveryAssetIsWrittenAndMarked(t *testing.T) {
+	files := generate(t, "library", nil)
+	builtIn, _ := fs.Glob(templates.FS, "assets/*")
+	for _, name := range append(builtIn, "index.html") {
+		if !strings.Contains(files[name], target.Generated) {
+			t.Errorf("%s is missing, or not marked as generated", name)
+		}
+	}
+}
+
+func TestMarkupStaysText(t *testing.T) {
+	for name, text := range generate(t, "awkward", nil) {
+		if strings.Contains(text, "<script>alert") || strings.Contains(text, "<marks>") {
+			t.Errorf("%s has markup from the schema", name)
+		}
+	}
+}
+
+func TestOverrideReplacesOneTemplate(t *testing.T) {
+	page := generate(t, "library", fstest.MapFS{"site/footer.html.tmpl": {Data: []byte("<footer>{{.Resource}} &copy; us</footer>")}})["stock/shelf/go.html"]
+	if !strings.Contains(page, "<footer>stock.Shelf &copy; us</footer>") || !strings.Contains(page, `<header class="top">`) {
+		t.Errorf("the page is\n%s", page)
+	}
+}
