@@ -156,7 +156,7 @@ func TestThrottlingAndALostAnswerMakeOneResource(t *testing.T) {
 			case r.Method != http.MethodPut || puts.Add(1) > 2:
 				next.ServeHTTP(out, r)
 			case puts.Load() == 1:
-				out.Header().Set("Retry-After", "90")
+				out.Header().Set("Retry-After", "20")
 				armtest.Refuse(out, http.StatusTooManyRequests, "TooManyRequests", "")
 			default:
 				next.ServeHTTP(httptest.NewRecorder(), r)
@@ -166,7 +166,7 @@ func TestThrottlingAndALostAnswerMakeOneResource(t *testing.T) {
 		start := w.clock.Now()
 		w.run(lifecycle.Request{Spec: spec("One", 1)})
 		equal(t, "writes", w.Writes(), 1)
-		equal(t, "honoured Retry-After", w.clock.Now().Sub(start) >= 90*time.Second, true)
+		equal(t, "honoured Retry-After", w.clock.Now().Sub(start) >= 20*time.Second, true)
 	}
 }
 

@@ -7,7 +7,7 @@ publisher: facetgen
 license: Apache-2.0
 repository: https://github.com/facetgen/facet
 homepage: https://github.com/facetgen/facet
-kubeform: {group: azure.kubeform.com, version: v1alpha1, image: "facet-controller-azure:0.1.0"}
+kubeform: {group: azure.kubeform.com, version: v1alpha1, image: "facet-azure-controller:0.1.0"}
 pulumi:
   name: facet-azure
   pluginDownloadURL: github://api.github.com/facetgen/facet

@@ -1,0 +1,12 @@
+// Command pulumi-resource-facet-azure is the Pulumi provider for the bundled Azure
+// schema. Pulumi starts it; see docs/azure.md.
+package main
+
+import (
+	"os"
+
+	"github.com/facetgen/facet/out/azure/go/registry"
+	"github.com/facetgen/facet/out/azure/pulumi"
+)
+
+func main() { os.Exit(pulumi.Provider(registry.New()).Main()) }
