@@ -119,12 +119,15 @@ func (s *Simulator) complete(t *resourceType, region string, model doc) {
 	id := s.hexID()[:16]
 	parts := strings.Split(strings.ToLower(t.name()), "::")
 	for i, path := range slices.Concat(t.identifier, t.readOnly) {
-		isString := len(path) == 1 && t.resolve(t.schema.child("properties").child(path[0])).text("type") == "string"
+		property := t.resolve(t.schema.child("properties").child(path[0]))
+		isString := len(path) == 1 && property.text("type") == "string"
 		if len(valuesAt(model, path)) > 0 || i >= len(t.identifier) && !isString {
 			continue
 		}
 		value := parts[len(parts)-1] + "-" + id
-		if strings.HasSuffix(strings.ToLower(path[len(path)-1]), "arn") {
+		if allowed := property.texts("enum"); len(allowed) > 0 {
+			value = allowed[0]
+		} else if strings.HasSuffix(strings.ToLower(path[len(path)-1]), "arn") {
 			value = s.arn(parts[len(parts)/2], region, value)
 		}
 		setAt(model, path, value)

@@ -3,6 +3,7 @@ package awssim
 import (
 	"encoding/json"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -40,14 +41,16 @@ func (d doc) number(key string) float64 {
 	case int:
 		return float64(v)
 	case string:
-		n, _ := strconv.ParseFloat(v, 64)
-		return n
+		if n, err := strconv.ParseFloat(v, 64); err == nil && !math.IsNaN(n) && !math.IsInf(n, 0) {
+			return n
+		}
+		return 0
 	default:
 		return 0
 	}
 }
 
-func (d doc) count(key string) int { return int(d.number(key)) }
+func (d doc) count(key string) int { return int(min(max(d.number(key), math.MinInt32), math.MaxInt32)) }
 
 func (d doc) list(key string) []any {
 	items, _ := d[key].([]any)

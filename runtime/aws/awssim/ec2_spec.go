@@ -82,6 +82,8 @@ func checkCapacity(spec doc) *apiError {
 	switch {
 	case !capacity.has("TotalTargetCapacity"):
 		return missingParameter(capacityKey + ".TotalTargetCapacity")
+	case strconv.Itoa(total) != capacity.text("TotalTargetCapacity"):
+		return refuse(invalidValue, "TotalTargetCapacity must be an integer.")
 	case min(total, onDemand, spot) < 0 || onDemand+spot > total:
 		return refuse(invalidTarget, "The On-Demand and Spot target capacities must be between 0 and the total target capacity.")
 	case float64(total)/unitsPerInstance(spec) > 10_000:

@@ -72,6 +72,10 @@ func (svc *service) report(format string, args ...any) {
 			return
 		}
 	}
+	svc.addEvent(message)
+}
+
+func (svc *service) addEvent(message string) {
 	svc.events = append(svc.events, event{svc.sim.uuid(), svc.now, message})
 	svc.events = svc.events[max(0, len(svc.events)-100):]
 }
@@ -281,8 +285,7 @@ func (svc *service) wrapUp() {
 			svc.report("(deployment %s) deployment completed.", d.id)
 		}
 		d.updated, svc.steady = svc.now, true
-		svc.events = append(svc.events, event{svc.sim.uuid(), svc.now, "(service " + svc.name + ") has reached a steady state."})
-		svc.events = svc.events[max(0, len(svc.events)-100):]
+		svc.addEvent("(service " + svc.name + ") has reached a steady state.")
 	})
 }
 

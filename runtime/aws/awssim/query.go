@@ -100,7 +100,7 @@ func writeXML(out *bytes.Buffer, v any) {
 
 func writeElement(out *bytes.Buffer, name string, v any) {
 	// Names can come from the request, so one that is not a plain word is left out.
-	if v == nil || name == "" || strings.ContainsFunc(name, notAlphanumeric) {
+	if v == nil || name == "" || name[0] <= '9' || strings.ContainsFunc(name, notAlphanumeric) {
 		return
 	}
 	out.WriteString("<" + name + ">")
