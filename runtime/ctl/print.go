@@ -120,6 +120,9 @@ func (r *run) reportError(label string, err error) {
 		r.err.write([]byte(diags.Text()))
 		return
 	}
+	if failed, ok := errors.AsType[*lifecycle.Error](err); ok && label != r.Name {
+		err = failed.Err // the label already names the resource
+	}
 	message, diagnoses := explain(err)
 	r.err.colorf(red, "%s: %s", label, message)
 	r.err.diagnoses(diagnoses)

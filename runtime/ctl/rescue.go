@@ -71,6 +71,11 @@ func (r *run) rescue(ctx context.Context, engine *lifecycle.Engine, id string) e
 	}
 	req := r.request(report.ID)
 	req.ID = id
+	show := req.OnProgress
+	req.OnProgress = func(p lifecycle.Progress) {
+		p.Diagnoses = nil // they were printed above
+		show(p)
+	}
 	outcome, err := engine.Rescue(ctx, req)
 	err = r.conclude(engine, outcome, err, fmt.Sprintf("is scaled to zero; its count of %d is recorded on it", plan.Count))
 	if outcome.State.ID != "" {

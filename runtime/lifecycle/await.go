@@ -96,7 +96,7 @@ func (s *stepper) vanished(ctx context.Context, live *Live) error {
 		return err
 	}
 	if seen.Verdict == wait.Done && s.work.Created {
-		return s.steady(seen.Message) // its waiter says that it has run its course
+		return s.steady(ctx, seen.Message) // its waiter says that it has run its course
 	}
 	if seen.Verdict != wait.Failed || seen.Message == "" {
 		seen.Message = "it is " + string(live.Status)
@@ -137,7 +137,7 @@ func (s *stepper) judge(ctx context.Context, live *Live) error {
 	case seen.Verdict != wait.Done:
 		return s.pause(PhaseWaiting, s.req.Poll, seen.Message)
 	case len(stale) == 0:
-		return s.steady(seen.Message)
+		return s.confirm(ctx, live, seen.Message)
 	case s.sinceWrite() < s.traits.Consistency:
 		return s.pause(PhaseWaiting, min(max(s.sinceWrite(), confirmationPause), s.req.Poll), "waiting for the change to show")
 	case s.doubtAbsence(0):
@@ -146,6 +146,22 @@ func (s *stepper) judge(ctx context.Context, live *Live) error {
 		message := fmt.Sprintf("the cloud took the update, but still has the old %s; it was undone or ignored", strings.Join(stale, ", "))
 		return &FailedError{Message: message, Diagnoses: s.work.Diagnoses}
 	}
+}
+
+// confirm ends a wait. One that followed no write knows no old values, so it tells a stale
+// read, or a change made meanwhile, by comparing with the spec once more.
+func (s *stepper) confirm(ctx context.Context, live *Live, message string) error {
+	if s.req.Op.writesSpec() && !s.work.wrote() && s.out.Plan == nil {
+		plan, _, err := s.planFor(ctx, live, live.Owner == "")
+		if err != nil {
+			return err
+		}
+		if plan.Action != ActionNone {
+			s.work.Cursor = ""
+			return s.pause(PhasePlanning, s.req.Poll, "it has changed meanwhile")
+		}
+	}
+	return s.steady(ctx, message)
 }
 
 // recheck compares the first fresh read after a write with the spec. The write may have been
@@ -158,6 +174,12 @@ func (s *stepper) recheck(ctx context.Context, live *Live) (again bool, err erro
 	plan, _, err := s.planFor(ctx, live, live.Owner == "")
 	if err != nil {
 		return false, err
+	}
+	if plan.Action == ActionReplace && s.work.Updates == 0 && s.work.Replanned < confirmations {
+		// It is the owner's from before, which a stale read had hidden from the plan.
+		s.work.Replanned++
+		s.work.Created, s.work.Cursor, s.out.Applied = false, "", false
+		return true, s.pause(PhasePlanning, 0, "it exists already")
 	}
 	s.work.Checked = true
 	missed := func(change Change) bool {
@@ -212,7 +234,14 @@ func (e *Engine) observe(ctx context.Context, req WaitRequest) (wait.Observation
 }
 
 // steady ends the operation, once the resources that this one replaces are gone.
-func (s *stepper) steady(message string) error {
+func (s *stepper) steady(ctx context.Context, message string) error {
+	if s.work.Searched && s.mayDestroy() && s.out.Plan == nil {
+		var found survey
+		if _, err := s.find(ctx, "", &found); err != nil {
+			return err
+		}
+		s.retireOthers(&found)
+	}
 	s.work.Diagnoses = nil
 	if len(s.state.Retire) == 0 || s.req.Op != OpApply {
 		return s.finish(cmp.Or(message, "steady"))

@@ -25,6 +25,7 @@ func (s *stepper) plan(ctx context.Context) error {
 	}
 	plan, err := s.choose(ctx, found)
 	if err == nil && (plan == nil || plan.Action == ActionReplace) {
+		s.work.Searched = s.work.Searched || s.state.ID == ""
 		if err = s.search(ctx, found); err == nil {
 			plan, err = s.choose(ctx, found)
 		}
@@ -123,18 +124,24 @@ func (s *stepper) keep(plan *Plan, found *survey) {
 	s.seen()
 	s.state.ID, s.out.Live = plan.ID, plan.Live
 	s.state.Retire = slices.DeleteFunc(s.state.Retire, func(id string) bool { return id == plan.ID })
-	if s.req.Op != OpApply || s.req.NoReplace {
-		return
+	if s.mayDestroy() {
+		s.retireOthers(found)
+		plan.Retire = slices.Clone(s.state.Retire)
 	}
+}
+
+func (s *stepper) mayDestroy() bool { return s.req.Op == OpApply && !s.req.NoReplace }
+
+func (s *stepper) retireOthers(found *survey) {
 	for _, other := range found.owned {
-		if other.ID != plan.ID && other.isAlive() {
+		if other.ID != s.state.ID && other.isAlive() {
 			s.markForRetirement(other.ID)
 		}
 	}
-	plan.Retire = slices.Clone(s.state.Retire)
 }
 
 func (s *stepper) markForRetirement(id string) {
+	s.state.Seen = s.now.UTC()
 	if !slices.Contains(s.state.Retire, id) {
 		s.state.Retire = append(s.state.Retire, id)
 	}

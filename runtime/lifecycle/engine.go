@@ -204,10 +204,16 @@ func (e *Engine) fail(op Op, id string, err error) error {
 func (e *Engine) retry(ctx context.Context, call func(context.Context) error) error {
 	const patience = time.Minute
 	start := e.clock.Now()
+	firstWith := map[time.Duration]time.Time{} // each bound counts from its own first failure
 	for failures := 0; ; failures++ {
 		err := call(wait.WithClock(ctx, e.clock))
 		passing, ok := errors.AsType[*RetryableError](err)
-		if !ok || e.clock.Now().Sub(start) >= min(cmp.Or(passing.For, patience), patience) {
+		if !ok {
+			return err
+		}
+		now := e.clock.Now()
+		firstWith[passing.For] = cmp.Or(firstWith[passing.For], now)
+		if now.Sub(start) >= patience || passing.For > 0 && now.Sub(firstWith[passing.For]) >= passing.For {
 			return err
 		}
 		if err := e.clock.Sleep(ctx, max(passing.After, backoff(failures, DefaultPoll, start.String()))); err != nil {

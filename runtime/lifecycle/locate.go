@@ -45,9 +45,9 @@ func (s *stepper) isForeign(live *Live) bool {
 
 func conflictWith(live *Live) error { return &ConflictError{ID: live.ID, Owner: live.Owner} }
 
-// infancy returns how much longer the latest creation may fail to show.
-func (s *stepper) infancy() time.Duration {
-	return max(s.state.Born.Add(min(doubtWindow, s.traits.Consistency)).Sub(s.now), 0)
+// trust returns how much longer a resource that is known to exist may fail to show.
+func (s *stepper) trust() time.Duration {
+	return max(s.state.Seen.Add(min(doubtWindow, s.traits.Consistency)).Sub(s.now), 0)
 }
 
 // mayLag reports whether a read that found nothing, or the last bearer of a name, may be
@@ -55,10 +55,10 @@ func (s *stepper) infancy() time.Duration {
 func (s *stepper) mayLag(live *Live) bool {
 	_, named := As[Namer](s.driver)
 	if live == nil {
-		return s.infancy() > 0
+		return s.trust() > 0
 	}
 	// A record from after the creation is the resource itself, however short its life was.
-	return s.infancy() > 0 && named && live.Status == Deleted && live.Created.Before(s.state.Born.Truncate(time.Second))
+	return s.trust() > 0 && named && live.Status == Deleted && live.Created.Before(s.state.Seen.Truncate(time.Second))
 }
 
 // rootToken is the first client token of a creation. Secrets and control fields are no part of it.
@@ -161,7 +161,7 @@ func (s *stepper) surveyCreation(ctx context.Context, found *survey) error {
 	s.state.Creation = nil
 	if !s.isForeign(made) && made.Status != Deleted {
 		found.add(made)
-		if s.state.Born = s.now.UTC(); made.ID != s.state.ID {
+		if s.state.Seen = s.now.UTC(); made.ID != s.state.ID {
 			s.markForRetirement(made.ID) // so that it is not forgotten again
 		}
 	}

@@ -107,7 +107,7 @@ func (s *stepper) retired(last *Live) error {
 	s.state.Retire = nil
 	switch {
 	case s.req.Op == OpDelete:
-		s.state.ID, s.state.Adopted, s.state.Born = "", "", time.Time{}
+		s.state.ID, s.state.Adopted, s.state.Seen = "", "", time.Time{}
 		return s.finish("deleted")
 	case s.work.Steady:
 		s.out.Applied = true

@@ -30,8 +30,9 @@ type State struct {
 	// ID is the resource's, from the moment that it is known. A caller that stores only
 	// the id may start from State{ID: id}.
 	ID string `json:"id,omitempty"`
-	// Born is when the latest creation was answered. For a while after it, absence is not believed.
-	Born time.Time `json:"born,omitzero"`
+	// Seen is when a resource was last created, or seen and marked for deletion. For a while
+	// after that, absence is not believed.
+	Seen time.Time `json:"seen,omitzero"`
 	// Adopted is the [Request.ID] that led to ID, which a replacement may since have changed.
 	Adopted string `json:"adopted,omitempty"`
 	// Retire lists the owner's other resources, which are to be deleted unless the spec comes back to one.
@@ -83,6 +84,8 @@ type work struct {
 	Updates int       `json:"updates,omitempty"`
 	// Stale maps each updated path to a digest of its old value, by which an old read is known.
 	Stale map[string]string `json:"stale,omitempty"`
+	// Searched says that no id led to the resource, so the owner may have others that a stale search missed.
+	Searched bool `json:"searched,omitempty"`
 	// Replanned counts the plans that were made for a resource which turned out to be gone.
 	Replanned int `json:"replanned,omitempty"`
 	// Replaced is the id of the resource that this operation replaces.
@@ -104,6 +107,8 @@ type work struct {
 	MissingSince time.Time `json:"missingSince,omitzero"`
 	Failures     int       `json:"failures,omitempty"`
 	FailingSince time.Time `json:"failingSince,omitzero"`
+	// FailingFor is the bound of the failures since then; a failure with another bound starts afresh.
+	FailingFor time.Duration `json:"failingFor,omitempty"`
 
 	Message   string           `json:"message,omitempty"`
 	Diagnoses []wait.Diagnosis `json:"diagnoses,omitempty"`

@@ -60,7 +60,7 @@ func (e *Engine) step(ctx context.Context, req Request, state State, dry bool) (
 	}
 	switch {
 	case err == nil:
-		s.work.Failures, s.work.FailingSince = 0, time.Time{}
+		s.work.Failures, s.work.FailingSince, s.work.FailingFor = 0, time.Time{}, 0
 	case ctx.Err() != nil:
 		err = interrupted(ctx.Err(), s.work)
 	case bounded.Err() != nil:
@@ -177,10 +177,13 @@ func (s *stepper) abort(err error) error {
 // absorb turns a passing failure into a pause, and ends the operation on any other.
 func (s *stepper) absorb(err error) error {
 	passing, ok := errors.AsType[*RetryableError](err)
-	if s.work.FailingSince.IsZero() {
-		s.work.FailingSince = s.now
+	if !ok {
+		return s.abort(err)
 	}
-	if !ok || passing.For > 0 && s.now.Sub(s.work.FailingSince) >= passing.For {
+	if s.work.FailingSince.IsZero() || passing.For != s.work.FailingFor {
+		s.work.FailingSince, s.work.FailingFor = s.now, passing.For
+	}
+	if passing.For > 0 && s.now.Sub(s.work.FailingSince) >= passing.For {
 		return s.abort(err)
 	}
 	pause := max(passing.After, backoff(s.work.Failures, s.req.Poll, s.work.Request))
@@ -193,7 +196,7 @@ func (s *stepper) doubtAbsence(window time.Duration) bool {
 	if s.work.Misses == 0 {
 		s.work.MissingSince = s.now
 	}
-	if s.work.Misses >= confirmations && s.now.Sub(s.work.MissingSince) >= window && s.infancy() == 0 {
+	if s.work.Misses >= confirmations && s.now.Sub(s.work.MissingSince) >= window && s.trust() == 0 {
 		return false
 	}
 	s.out.After = min(confirmationPause<<min(s.work.Misses, 16), s.req.Poll)

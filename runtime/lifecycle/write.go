@@ -81,7 +81,7 @@ func (s *stepper) succeed(id string) {
 	if s.state.ID != "" && s.state.ID != id && !s.work.Created {
 		s.markForRetirement(s.state.ID)
 	}
-	s.state.ID, s.state.Born, s.work.Created = id, s.now.UTC(), true
+	s.state.ID, s.state.Seen, s.work.Created = id, s.now.UTC(), true
 }
 
 // disown forgets the id that a creation returned, which turned out to be an earlier resource's.
@@ -124,7 +124,7 @@ func (s *stepper) nameTaken(ctx context.Context, refusal error) error {
 		return Retryable(refusal, s.traits.Consistency)
 	case s.owns(live), !s.recordsOwner() && s.work.Failures > 0:
 		s.succeed(live.ID)
-		s.state.Phase, s.state.Creation = PhaseWaiting, nil
+		s.state.Phase, s.state.Creation, s.work.Checked = PhaseWaiting, nil, false
 		return s.judge(ctx, live)
 	default:
 		s.state.Creation = nil

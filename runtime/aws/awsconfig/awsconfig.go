@@ -20,6 +20,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/smithy-go/logging"
 
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -118,6 +119,7 @@ func (s settings) load(ctx context.Context, opts lifecycle.ConnectOptions) (aws.
 	if cfg.Region == "" {
 		return cfg, errors.New("no AWS region is set; set region or AWS_REGION, or choose a profile that has one")
 	}
+	cfg.Logger = logging.Nop{} // the SDK would write remarks on connection reuse to standard error
 	if s.endpoint != "" {
 		// Without its sources, no service's own AWS_ENDPOINT_URL_* goes before the setting.
 		cfg.BaseEndpoint, cfg.ConfigSources = &s.endpoint, nil
