@@ -25,7 +25,7 @@ type checkpoint struct {
 
 // mayHaveResource reports whether anything in the cloud could be the object's.
 func (c *checkpoint) mayHaveResource() bool {
-	return c.State.ID != "" || c.State.Creation != nil || len(c.State.Retire) > 0
+	return c.State.ID != "" || c.State.Creation != nil || c.State.Pending != "" || len(c.State.Retire) > 0
 }
 
 // withAttempted adds to the applied spec the fields that only a newer one has. They

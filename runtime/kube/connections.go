@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"weak"
@@ -16,9 +15,6 @@ import (
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
-
-// shortestCredential keeps a sandbox's key, such as "test", from blotting out ordinary words.
-const shortestCredential = 8
 
 // connection is what a Secret leads to.
 type connection struct {
@@ -89,7 +85,6 @@ func (c *connections) open(ctx context.Context, key client.ObjectKey, resourceVe
 			return nil, err
 		}
 		conn = &connection{session: session, location: locationOf(c.registry.Config, settings), secrets: secretsOf(c.registry.Config, settings)}
-		conn.secrets = slices.DeleteFunc(conn.secrets, func(text string) bool { return len(text) < shortestCredential })
 		for other, pointer := range c.bySettings {
 			if pointer.Value() == nil {
 				delete(c.bySettings, other)

@@ -106,6 +106,12 @@ var (
 	claimPath  = []string{"status", "checkpoint", "claim"}
 )
 
+var indexes = map[string]client.IndexerFunc{
+	bySecret: func(o client.Object) []string { return []string{textAt(o, secretPath)} },
+	byClaim:  func(o client.Object) []string { return []string{textAt(o, claimPath)} },
+	byOwner:  func(o client.Object) []string { return []string{lifecycle.OwnerTag(string(o.GetUID()))} },
+}
+
 // keepIndexed strips a cached object to what the indexes need. A reconcile reads
 // its object from the API server, since a stale checkpoint would repeat a step.
 // A Secret's annotations go too: kubectl keeps a copy of its data there.
@@ -145,12 +151,7 @@ func secretMetadata() *metav1.PartialObjectMetadata {
 }
 
 func (r *reconciler) register(ctx context.Context, mgr manager.Manager) error {
-	for name, key := range map[string]func(client.Object) string{
-		bySecret: func(o client.Object) string { return textAt(o, secretPath) },
-		byClaim:  func(o client.Object) string { return textAt(o, claimPath) },
-		byOwner:  func(o client.Object) string { return lifecycle.OwnerTag(string(o.GetUID())) },
-	} {
-		keys := func(o client.Object) []string { return []string{key(o)} }
+	for name, keys := range indexes {
 		if err := mgr.GetFieldIndexer().IndexField(ctx, r.empty(), name, keys); err != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -21,27 +20,30 @@ func claimOn(live *lifecycle.Live, location string) string {
 // admit settles whether the object may take over the resource that spec.id, or the
 // old controller, names. It may unless another object in the cluster has it.
 func (r *reconciler) admit(ctx context.Context, o *object, engine *lifecycle.Engine, location string) error {
-	wanted := o.envelope.ID
-	if wanted == o.Adopted || o.isDeleted() {
-		wanted = ""
+	id := o.Inherited
+	if id == "" && o.envelope.ID != o.Adopted && !o.isDeleted() {
+		id = o.envelope.ID
 	}
-	id := cmp.Or(wanted, o.Inherited)
-	if id == "" || o.Adopting != "" && wanted == "" {
+	if id == "" || o.Adopting != "" {
 		return nil
+	}
+	adopted := o.Adopted
+	if id == o.envelope.ID {
+		adopted = id
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	live, err := engine.Get(ctx, id)
 	switch {
-	case errors.Is(err, lifecycle.ErrNotFound) && (wanted == "" || wanted == o.Inherited):
-		o.Inherited, o.Adopted = "", o.envelope.ID // it has gone, which is drift like any other
-		return nil
+	case errors.Is(err, lifecycle.ErrNotFound) && o.Inherited != "":
+		o.Inherited, o.Adopted = "", adopted // it has gone, which is drift like any other
+		return r.admit(ctx, o, engine, location)
 	case errors.Is(err, lifecycle.ErrNotFound):
 		return refuse("NotFound", "spec.id names %s, which does not exist; leave it out to create a resource", id)
 	case err != nil:
 		return err
 	case o.State.ID == live.ID:
-		o.Adopted = o.envelope.ID
+		o.Inherited, o.Adopted = "", adopted
 		return nil
 	case o.State.ID != "":
 		return refuse("IDChanged", "this object has the resource %s, but spec.id names %s; remove spec.id, or adopt it with another object", o.State.ID, live.ID)
@@ -50,7 +52,7 @@ func (r *reconciler) admit(ctx context.Context, o *object, engine *lifecycle.Eng
 	if err := r.reserve(ctx, o, live, claim); err != nil {
 		return err
 	}
-	o.Adopting, o.Adopted, o.Claim = live.ID, o.envelope.ID, claim
+	o.Adopting, o.Adopted, o.Claim = live.ID, adopted, claim
 	o.announce(false, "Adopting", "Adopting "+live.ID+".")
 	return nil
 }

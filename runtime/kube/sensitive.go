@@ -52,12 +52,15 @@ func restore(salt string, concealed, current resource.Value) resource.Value {
 	return walk(concealed)
 }
 
+// shortestSecret keeps a sandbox's key, such as "test", from blotting out ordinary words.
+const shortestSecret = 5
+
 // secretsOf lists the text in a tree's sensitive fields, the longest first.
 func secretsOf(object *resource.Object, v resource.Value) []string {
 	var texts []string
 	var collect func(resource.Value) resource.Value
 	collect = func(secret resource.Value) resource.Value {
-		if text := secret.AsString(); text != "" {
+		if text := secret.AsString(); len(text) >= shortestSecret {
 			texts = append(texts, text)
 		}
 		return secret.MapItems(collect)

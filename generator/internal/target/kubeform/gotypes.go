@@ -91,7 +91,25 @@ func (k kubeform) typesFile(r *model.Resource) (target.File, error) {
 		}
 		declare(documented(o.Kube+" is a part of "+kind+". "+o.Description.Bare(model.KubeName)), o.Kube, members...)
 	}
+	for _, name := range []string{kind, kind + "List"} {
+		copyMethods(file, name)
+		method(file, name, "DeepCopyObject", "implements runtime.Object.").Params().Qual(kubeRuntime, "Object").Block(jen.Return(jen.Id("in.DeepCopy()")))
+	}
+	for _, name := range []string{r.Spec.Kube, kind + "Status", r.Outputs.Kube} {
+		copyMethods(file, name)
+	}
 	return gocode.Render(k.goFolder(r.Go.Package)+r.Go.File+"_gen.go", file)
+}
+
+func method(file *jen.File, receiver, name, doc string) *jen.Statement {
+	file.Line()
+	return file.Comment("// " + name + " " + doc).Line().Func().Id("(in *" + receiver + ")").Id(name)
+}
+
+func copyMethods(file *jen.File, name string) {
+	method(file, name, "DeepCopy", "returns a copy that shares nothing with in.").Params().Id("*" + name).
+		Block(jen.Return(jen.Qual(kubeAPI, "DeepCopy").Call(jen.Id("in"))))
+	method(file, name, "DeepCopyInto", "copies in to out.").Params(jen.Id("out *" + name)).Block(jen.Id("*out = *in.DeepCopy()"))
 }
 
 // rootMembers returns the embedded type and the fields, which must not take its name or a method's.

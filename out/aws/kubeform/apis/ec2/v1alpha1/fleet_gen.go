@@ -5,6 +5,7 @@ package v1alpha1
 import (
 	"github.com/facetgen/facet/runtime/kube/kubeapi"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // Ec2Fleet is a kind in aws.kubeform.com. Launches a target amount of On-Demand and Spot capacity
@@ -586,4 +587,64 @@ type Ec2FleetOutputInstances struct {
 	Lifecycle *string `json:"lifecycle,omitzero"`
 	// Windows, or unset for any other system.
 	Platform *string `json:"platform,omitzero"`
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *Ec2Fleet) DeepCopy() *Ec2Fleet {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *Ec2Fleet) DeepCopyInto(out *Ec2Fleet) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopyObject implements runtime.Object.
+func (in *Ec2Fleet) DeepCopyObject() runtime.Object {
+	return in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *Ec2FleetList) DeepCopy() *Ec2FleetList {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *Ec2FleetList) DeepCopyInto(out *Ec2FleetList) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopyObject implements runtime.Object.
+func (in *Ec2FleetList) DeepCopyObject() runtime.Object {
+	return in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *Ec2FleetSpec) DeepCopy() *Ec2FleetSpec {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *Ec2FleetSpec) DeepCopyInto(out *Ec2FleetSpec) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *Ec2FleetStatus) DeepCopy() *Ec2FleetStatus {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *Ec2FleetStatus) DeepCopyInto(out *Ec2FleetStatus) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *Ec2FleetOutput) DeepCopy() *Ec2FleetOutput {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *Ec2FleetOutput) DeepCopyInto(out *Ec2FleetOutput) {
+	*out = *in.DeepCopy()
 }

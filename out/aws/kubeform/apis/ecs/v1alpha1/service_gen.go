@@ -6,6 +6,7 @@ import (
 	"github.com/facetgen/facet/runtime/kube/kubeapi"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // EcsService is a kind in aws.kubeform.com. Keeps a set number of tasks running in an ECS cluster,
@@ -754,4 +755,64 @@ type EcsServiceSpecMonitoringMetricConfigurations struct {
 	// +kubebuilder:validation:Minimum=20
 	// +kubebuilder:validation:Maximum=60
 	ResolutionSeconds *int64 `json:"resolutionSeconds,omitzero"`
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *EcsService) DeepCopy() *EcsService {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *EcsService) DeepCopyInto(out *EcsService) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopyObject implements runtime.Object.
+func (in *EcsService) DeepCopyObject() runtime.Object {
+	return in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *EcsServiceList) DeepCopy() *EcsServiceList {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *EcsServiceList) DeepCopyInto(out *EcsServiceList) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopyObject implements runtime.Object.
+func (in *EcsServiceList) DeepCopyObject() runtime.Object {
+	return in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *EcsServiceSpec) DeepCopy() *EcsServiceSpec {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *EcsServiceSpec) DeepCopyInto(out *EcsServiceSpec) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *EcsServiceStatus) DeepCopy() *EcsServiceStatus {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *EcsServiceStatus) DeepCopyInto(out *EcsServiceStatus) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *EcsServiceOutput) DeepCopy() *EcsServiceOutput {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *EcsServiceOutput) DeepCopyInto(out *EcsServiceOutput) {
+	*out = *in.DeepCopy()
 }

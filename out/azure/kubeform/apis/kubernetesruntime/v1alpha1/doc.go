@@ -6,3 +6,24 @@
 // +kubebuilder:object:generate=true
 // +kubebuilder:validation:Optional
 package v1alpha1
+
+import (
+	"github.com/facetgen/facet/runtime/compat"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// These fail to compile when the generator and the runtime do not match.
+var _ [len("this generated code is too new for the Facet runtime: upgrade the module github.com/facetgen/facet") * (compat.Newest - 1)]struct{}
+var _ [len("this generated code is too old for the Facet runtime: run facet generate again") * (1 - compat.Oldest)]struct{}
+
+// GroupVersion is the API that this package's kinds belong to.
+var GroupVersion = schema.GroupVersion{Group: "azure.kubeform.com", Version: "v1alpha1"}
+
+// AddToScheme registers this package's kinds.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion, &KubernetesruntimeService{}, &KubernetesruntimeServiceList{})
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

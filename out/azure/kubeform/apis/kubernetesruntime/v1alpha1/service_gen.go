@@ -5,6 +5,7 @@ package v1alpha1
 import (
 	"github.com/facetgen/facet/runtime/kube/kubeapi"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // KubernetesruntimeService is a kind in azure.kubeform.com. Turns on one feature of the Kubernetes
@@ -86,4 +87,64 @@ type KubernetesruntimeServiceOutputSystemData struct {
 	LastModifiedBy *string `json:"lastModifiedBy,omitzero"`
 	// What kind of identity lastModifiedBy is.
 	LastModifiedByType *string `json:"lastModifiedByType,omitzero"`
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *KubernetesruntimeService) DeepCopy() *KubernetesruntimeService {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *KubernetesruntimeService) DeepCopyInto(out *KubernetesruntimeService) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopyObject implements runtime.Object.
+func (in *KubernetesruntimeService) DeepCopyObject() runtime.Object {
+	return in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *KubernetesruntimeServiceList) DeepCopy() *KubernetesruntimeServiceList {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *KubernetesruntimeServiceList) DeepCopyInto(out *KubernetesruntimeServiceList) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopyObject implements runtime.Object.
+func (in *KubernetesruntimeServiceList) DeepCopyObject() runtime.Object {
+	return in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *KubernetesruntimeServiceSpec) DeepCopy() *KubernetesruntimeServiceSpec {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *KubernetesruntimeServiceSpec) DeepCopyInto(out *KubernetesruntimeServiceSpec) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *KubernetesruntimeServiceStatus) DeepCopy() *KubernetesruntimeServiceStatus {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *KubernetesruntimeServiceStatus) DeepCopyInto(out *KubernetesruntimeServiceStatus) {
+	*out = *in.DeepCopy()
+}
+
+// DeepCopy returns a copy that shares nothing with in.
+func (in *KubernetesruntimeServiceOutput) DeepCopy() *KubernetesruntimeServiceOutput {
+	return kubeapi.DeepCopy(in)
+}
+
+// DeepCopyInto copies in to out.
+func (in *KubernetesruntimeServiceOutput) DeepCopyInto(out *KubernetesruntimeServiceOutput) {
+	*out = *in.DeepCopy()
 }

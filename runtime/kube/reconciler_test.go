@@ -1,0 +1,232 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/yaml"
+
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// A safe has what the bundled kinds lack: sensitive fields, and no tags to record an owner in.
+var safe = &resource.Descriptor{
+	Name: "bank.Safe", Kind: "BankSafe",
+	Spec: &resource.Object{Fields: []*resource.Field{
+		{Name: "shelves", Type: resource.Type{Kind: resource.TypeInteger}, Default: resource.Int(1)},
+		{Name: "code", Sensitive: true, WriteOnly: true},
+		{Name: "hint", Sensitive: true},
+	}},
+	Outputs: &resource.Object{Fields: []*resource.Field{{Name: "spareKey", Sensitive: true}}},
+}
+
+// vault is a cloud with room for one safe.
+type vault struct {
+	spec    resource.Value
+	writes  int
+	refusal error
+}
+
+func (v *vault) Create(_ context.Context, req lifecycle.CreateRequest) (lifecycle.Result, error) {
+	v.spec, v.writes = req.Spec, v.writes+1
+	return lifecycle.Result{ID: "safe-1"}, nil
+}
+
+func (v *vault) Read(context.Context, string) (*lifecycle.Live, error) {
+	if !v.spec.IsSet() {
+		return nil, lifecycle.ErrNotFound
+	}
+	spec := v.spec.With("code", resource.Value{}).MapItems(resource.Value.Reveal)
+	return &lifecycle.Live{ID: "safe-1", Spec: spec, Outputs: resource.MustJSON(`{"spareKey": "hidden-spare"}`)}, nil
+}
+
+func (v *vault) Update(_ context.Context, req lifecycle.UpdateRequest) (lifecycle.Result, error) {
+	if v.refusal == nil {
+		v.spec, v.writes = req.Spec, v.writes+1
+	}
+	return lifecycle.Result{}, v.refusal
+}
+
+func (v *vault) Delete(context.Context, lifecycle.DeleteRequest) (lifecycle.Result, error) {
+	v.spec, v.writes = resource.Value{}, v.writes+1
+	return lifecycle.Result{}, nil
+}
+
+type bench struct {
+	*testing.T
+	*reconciler
+	vault    *vault
+	recorder *events.FakeRecorder
+	seen     strings.Builder // every status and Event so far
+}
+
+func newBench(t *testing.T) *bench {
+	b := &bench{T: t, vault: &vault{}, recorder: events.NewFakeRecorder(100)}
+	b.reconciler = &reconciler{
+		kind: schema.GroupVersionKind{Group: "bank.example.com", Version: "v1", Kind: safe.Kind}, descriptor: safe,
+		options: options{poll: time.Millisecond, resync: time.Hour}, events: b.recorder,
+	}
+	builder := fake.NewClientBuilder().WithStatusSubresource(b.empty()).
+		WithObjects(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "bank"}})
+	for name, keys := range indexes {
+		builder.WithIndex(b.empty(), name, keys)
+	}
+	b.client = builder.Build()
+	b.api, b.cache = b.client, b.client
+	b.connections = &connections{cache: b.client, api: b.client, registry: &lifecycle.Registry{Kinds: []lifecycle.Kind{
+		{Descriptor: safe, NewDriver: func(*lifecycle.Connection) (lifecycle.Driver, error) { return b.vault, nil }},
+	}}}
+	return b
+}
+
+func (b *bench) must(err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+// put creates an object or replaces its spec, and returns its status once it has settled.
+func (b *bench) put(name, fields string) string {
+	b.Helper()
+	raw := b.empty()
+	err := b.client.Get(b.Context(), client.ObjectKey{Namespace: "default", Name: name}, raw)
+	raw.Object["spec"] = resource.MustJSON(`{"providerRef": {"name": "bank"}, ` + fields + `}`).Any()
+	raw.SetGeneration(raw.GetGeneration() + 1)
+	if err == nil {
+		b.must(b.client.Update(b.Context(), raw))
+	} else {
+		raw.Object["metadata"] = map[string]any{"namespace": "default", "name": name, "uid": "uid-" + name, "generation": int64(1)}
+		b.must(b.client.Create(b.Context(), raw))
+	}
+	return b.settle(name)
+}
+
+func (b *bench) settle(name string) string {
+	b.Helper()
+	key := client.ObjectKey{Namespace: "default", Name: name}
+	for range 20 {
+		_, err := b.Reconcile(b.Context(), reconcile.Request{NamespacedName: key})
+		b.must(err)
+		for len(b.recorder.Events) > 0 {
+			b.seen.WriteString(<-b.recorder.Events)
+		}
+		raw := b.empty()
+		b.must(b.client.Get(b.Context(), key, raw))
+		text, _ := json.Marshal(raw.Object["status"])
+		b.seen.Write(text)
+		if phase := textAt(raw, []string{"status", "phase"}); phase == "Running" || phase == "Failed" {
+			return string(text)
+		}
+	}
+	b.Fatalf("%s does not settle: %s", name, b.seen.String())
+	return ""
+}
+
+func TestSensitiveFieldsAreAppliedButNeverShown(t *testing.T) {
+	b := newBench(t)
+	b.put("a", `"code": "hidden-one", "hint": "hidden-hint"`)
+	b.settle("a")
+	if b.vault.writes != 1 {
+		t.Errorf("%d writes for an unchanged code", b.vault.writes)
+	}
+
+	b.vault.refusal = errors.New("hidden-two is too weak")
+	if status := b.put("a", `"code": "hidden-two", "hint": "hidden-hint"`); !strings.Contains(status, "(secret) is too weak") {
+		t.Error(status)
+	}
+	b.vault.refusal = nil
+	b.put("a", `"code": "hidden-two", "hint": "hidden-hint"`)
+	if code := b.vault.spec.Get("code").AsString(); code != "hidden-two" || b.vault.writes != 2 {
+		t.Errorf("the code is %s after %d writes", code, b.vault.writes)
+	}
+	if status := b.put("a", `"code": ["hidden-three"], "hint": 73737373`); !strings.Contains(status, "InvalidSpec") {
+		t.Error(status)
+	}
+	if seen := b.seen.String(); strings.Contains(seen, "hidden-") || strings.Contains(seen, "73737373") {
+		t.Error(seen)
+	}
+}
+
+func TestAResourceWithoutTagsHasOneOwnerToo(t *testing.T) {
+	b := newBench(t)
+	b.put("a", `"shelves": 2`)
+	if status := b.put("b", `"shelves": 3, "id": "safe-1"`); !strings.Contains(status, "safe-1 belongs to the BankSafe a") || b.vault.writes != 1 {
+		t.Errorf("%d writes: %s", b.vault.writes, status)
+	}
+}
+
+// The fixture is an object as release 0.1 stores it. Never change it: add another.
+func TestAStoredObjectOpens(t *testing.T) {
+	b := newBench(t)
+	b.vault.spec = resource.MustJSON(`{"shelves": 2, "code": "hidden-one"}`)
+	text, err := os.ReadFile("testdata/stored-0.1.yaml")
+	b.must(err)
+	stored := &unstructured.Unstructured{}
+	b.must(yaml.Unmarshal(text, stored))
+	status := stored.Object["status"]
+	b.must(b.client.Create(t.Context(), stored))
+	stored.Object["status"] = status
+	b.must(b.client.Status().Update(t.Context(), stored))
+
+	if status := b.settle("a"); !strings.Contains(status, `"phase":"Running"`) || b.vault.writes != 0 {
+		t.Errorf("%d writes: %s", b.vault.writes, status)
+	}
+	b.put("a", `"code": "hidden-one"`)
+	if shelves := b.vault.spec.Get("shelves").AsInt(); shelves != 1 {
+		t.Errorf("a removed field is %d, not its default: the applied spec was lost", shelves)
+	}
+}
+
+func TestReadSettings(t *testing.T) {
+	config := &resource.Object{Fields: []*resource.Field{
+		{Name: "region"},
+		{Name: "accessKey", Kube: "access_key"},
+		{Name: "assumeRole", Type: resource.Type{Kind: resource.TypeObject, Object: &resource.Object{Fields: []*resource.Field{{Name: "roleArn"}}}}},
+	}}
+	for _, c := range []struct {
+		data map[string]string
+		want string
+	}{
+		{map[string]string{"region": "r\n", "access_key": "k\r\n", "other": "x"}, `{"accessKey":"k","region":"r"}`},
+		{map[string]string{"accessKey": "k", "region": "\n", "assumeRole": `{"roleArn": "a"}`}, `{"accessKey":"k","assumeRole":{"roleArn":"a"}}`},
+		{map[string]string{"provider": `{"region": "r", "assume_role": [{"role_arn": "a"}], "max_retries": 3}`}, `{"assumeRole":{"roleArn":"a"},"region":"r"}`},
+		{map[string]string{"provider": `{"region": "old"}`, "region": "new"}, `{"region":"new"}`},
+		{map[string]string{"provider": `hidden`}, "the key provider must hold a JSON object"},
+		{map[string]string{"assume_role": `hidden`}, "the key assume_role must hold JSON"},
+	} {
+		data := map[string][]byte{}
+		for key, text := range c.data {
+			data[key] = []byte(text)
+		}
+		settings, err := readSettings(config, data)
+		got, _ := settings.MarshalJSON()
+		if string(got) != c.want && fmt.Sprint(err) != c.want {
+			t.Errorf("%v: %s, %v", c.data, got, err)
+		}
+	}
+}
+
+func TestWrongUsage(t *testing.T) {
+	for _, args := range [][]string{{"--poll", "0"}, {"--workers=-1"}, {"run"}, {"--log-level", "loud"}} {
+		if _, err := parseFlags("controller", args, io.Discard); err == nil {
+			t.Errorf("%v passes", args)
+		}
+	}
+}
