@@ -14,17 +14,28 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
 // Sandbox is a simulator of the cloud, for the sandbox command.
 type Sandbox struct {
-	// Start returns the simulator that will be served at url, and the NAME=VALUE variables
-	// that lead a client to it. Speed divides the cloud's delays.
-	Start func(url string, speed float64) (handler http.Handler, env []string)
+	// Start returns the simulator, and the NAME=VALUE variables that lead a client to it.
+	Start func(SandboxOptions) (handler http.Handler, env []string, err error)
 	// Samples holds manifests to try, at its top level.
 	Samples fs.FS
 	// Tour lists commands to try, without the program's name. $SAMPLES stands for their folder.
 	Tour []string
+}
+
+// SandboxOptions is the argument of [Sandbox.Start].
+type SandboxOptions struct {
+	// URL is where the simulator will be served.
+	URL string
+	// Speed divides the cloud's delays.
+	Speed float64
+	// Types holds the cloud's own schemas of further kinds to simulate.
+	Types []lifecycle.SavedFile
 }
 
 func (r *run) sandboxCommand() *cobra.Command {
@@ -32,21 +43,29 @@ func (r *run) sandboxCommand() *cobra.Command {
 	port := cmd.Flags().Uint16("port", 0, "the port on 127.0.0.1 (default: a free one)")
 	speed := cmd.Flags().Float64("speed", 10, "how many times faster than the real cloud rollouts go")
 	folder := cmd.Flags().String("samples", "", "the `FOLDER` for the sample manifests (default: a new temporary one)")
+	typeFiles := cmd.Flags().StringArray("type", nil, "simulate a further kind, from the cloud's own schema `FILE`; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !(*speed > 0) {
 			return usagef("--speed must be above zero")
+		}
+		types, err := r.readSaved(*typeFiles)
+		if err != nil {
+			return err
 		}
 		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", *port))
 		if err != nil {
 			return err
 		}
 		defer listener.Close()
+		url := "http://" + listener.Addr().String()
+		handler, env, err := r.Sandbox.Start(SandboxOptions{URL: url, Speed: *speed, Types: types})
+		if err != nil {
+			return err
+		}
 		samples, err := r.writeSamples(*folder)
 		if err != nil {
 			return fmt.Errorf("writing the samples: %w", err)
 		}
-		url := "http://" + listener.Addr().String()
-		handler, env := r.Sandbox.Start(url, *speed)
 		if err := r.introduce(url, env, samples); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package awssandbox
 
 import (
 	"embed"
+	"fmt"
 	"io/fs"
 	"net/http"
 
@@ -17,10 +18,7 @@ var files embed.FS
 func New() *ctl.Sandbox {
 	samples, _ := fs.Sub(files, "samples") // it fails only for an invalid name
 	return &ctl.Sandbox{
-		Start: func(url string, speed float64) (http.Handler, []string) {
-			server := &awssim.Server{Simulator: awssim.New(awssim.Options{Speed: speed}), URL: url}
-			return server.Simulator, server.Env()
-		},
+		Start:   start,
 		Samples: samples,
 		Tour: []string{
 			"plan -f $SAMPLES/web.yaml",
@@ -33,4 +31,14 @@ func New() *ctl.Sandbox {
 			"delete -f $SAMPLES --yes",
 		},
 	}
+}
+
+func start(opts ctl.SandboxOptions) (http.Handler, []string, error) {
+	server := &awssim.Server{Simulator: awssim.New(awssim.Options{Speed: opts.Speed}), URL: opts.URL}
+	for _, schema := range opts.Types {
+		if err := server.RegisterType(schema.JSON); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", schema.Name, err)
+		}
+	}
+	return server.Simulator, server.Env(), nil
 }
