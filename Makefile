@@ -1,13 +1,16 @@
 TOOLS := $(or $(FACET_TOOLS),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/facet-tools)
 LINT := $(TOOLS)/lint/bin/golangci-lint
 INSTALL := e2e/tools/install.sh
+# Without the tag grpcnotrace, gRPC's debug page keeps every EC2 operation from being linked away.
+PLUGINS := $(wildcard ./cmd/pulumi-resource-*)
 
 export FACET_CORPUS ?= $(abspath ../shared/corpus)
 
 .PHONY: build generate test e2e lint corpus bench dist
 
 build: ## The commands, in bin/
-	go build -o bin/ ./cmd/...
+	go build -o bin/ $(filter-out $(PLUGINS),$(wildcard ./cmd/*))
+	go build -tags grpcnotrace -o bin/ $(PLUGINS)
 
 generate: ## out/, from the bundled schemas
 	go run ./cmd/facet generate

@@ -76,10 +76,20 @@ var builds sync.Map // of func() (string, error), by command
 
 // BuildCommand builds cmd/<name> into bin/, once per process. The go command
 // leaves a binary alone when it is up to date, so test packages share one link.
+// FACET_BIN names a folder whose commands are used as they are.
 func BuildCommand(name string) (string, error) {
+	if dir := os.Getenv("FACET_BIN"); dir != "" {
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+			return path, nil
+		}
+	}
 	cached, _ := builds.LoadOrStore(name, sync.OnceValues(func() (string, error) {
 		path := Root("bin", name)
-		output, err := exec.Command("go", "build", "-C", Root(), "-o", path, "./cmd/"+name).CombinedOutput()
+		args := []string{"build", "-C", Root(), "-ldflags=-w", "-o", path}
+		if strings.HasPrefix(name, "pulumi-resource-") {
+			args = append(args, "-tags=grpcnotrace") // as the Makefile does
+		}
+		output, err := exec.Command("go", append(args, "./cmd/"+name)...).CombinedOutput()
 		if err != nil {
 			return "", fmt.Errorf("building %s: %w\n%s", name, err, output)
 		}
