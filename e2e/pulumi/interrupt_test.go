@@ -1,0 +1,83 @@
+//go:build unix
+
+package pulumi_test
+
+import (
+	"bytes"
+	"os"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/e2e/internal/pulumitest"
+	"github.com/facetgen/facet/runtime/aws/awssim"
+)
+
+// interruptCreate runs `pulumi up`, and signals the CLI when the cloud has made
+// the resource but its answer has not left yet.
+func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, signal os.Signal) {
+	t.Helper()
+	var output bytes.Buffer
+	up := stack.Command("up", "--yes", "--skip-preview")
+	up.Stdout, up.Stderr, up.WaitDelay = &output, &output, time.Second
+	made, ended := make(chan struct{}), make(chan struct{})
+	hold := sync.OnceFunc(func() {
+		close(made)
+		select {
+		case <-ended:
+		case <-time.After(3 * time.Second): // an interrupted CLI waits for this answer
+		}
+	})
+	sim.After(func(call awssim.Call) {
+		if call.Action == "CreateFleet" || call.Action == "CreateService" {
+			hold()
+		}
+	})
+	harness.Must(t, up.Start())
+	var err error
+	go func() {
+		err = up.Wait()
+		close(ended)
+	}()
+	select {
+	case <-made:
+		harness.Must(t, up.Process.Signal(signal))
+		<-ended
+	case <-ended:
+		t.Fatalf("nothing was created: %v\n%s", err, &output)
+	}
+	if err == nil {
+		t.Fatalf("the interrupted run succeeded:\n%s", &output)
+	}
+}
+
+func TestInterruptedCreateIsTracked(t *testing.T) {
+	stack, sim := start(t, 1, fleet)
+	sim.Script("workers", awssim.SlowFleet)
+	interruptCreate(t, stack, sim, os.Interrupt)
+	if state, live := stack.Resource("workers"), only(t, sim.Fleets()); state.ID != live.ID || len(state.InitErrors) == 0 {
+		t.Errorf("%s is live, and the state holds %+v", live.ID, state)
+	}
+}
+
+func TestKilledCreateIsFoundAgain(t *testing.T) {
+	for name, program := range map[string]string{
+		"fleet":              fleet,
+		"named service":      service,
+		"auto-named service": edit(t, service, "      name: web\n", ""),
+	} {
+		t.Run(name, func(t *testing.T) {
+			stack, sim := start(t, awssim.Instant, program)
+			interruptCreate(t, stack, sim, syscall.SIGKILL)
+			stack.Run("cancel", "--yes") // the lock that the killed CLI held
+			stack.Up()
+			if live := len(sim.Fleets()) + len(sim.Services()); live != 1 {
+				t.Fatalf("%d resources are live: %+v %+v", live, sim.Fleets(), sim.Services())
+			}
+			stack.Destroy()
+			wantEmpty(t, sim)
+		})
+	}
+}

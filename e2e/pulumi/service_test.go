@@ -1,0 +1,160 @@
+package pulumi_test
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/runtime/aws/awssim"
+)
+
+func TestServiceLifecycle(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, service+"outputs:\n  arn: ${web.arn}\n")
+	wantOps(t, stack.Preview(), "create")
+	if got := writes(sim); len(got) > 0 {
+		t.Fatalf("a preview wrote: %v", got)
+	}
+	output := stack.Up()
+	wantText(t, output, only(t, sim.Services()).ARN)
+	stack.ExpectNoChanges()
+
+	updated := edit(t, service, "web:1", "web:2", "{team: shop}", "{tier: front}")
+	stack.Write(updated)
+	stack.Up()
+	if got := only(t, sim.Services()); !strings.HasSuffix(got.TaskDefinition, "/web:2") || got.Tags["team"] != "" || got.Tags["tier"] != "front" {
+		t.Fatalf("after the update: %+v", got)
+	}
+	stack.Refresh()
+	stack.ExpectNoChanges()
+
+	harness.Must(t, sim.Scale("prod", "web", 7))
+	wantText(t, stack.Refresh(), "desiredCount: 2 => 7")
+	steps := stack.Preview()
+	wantOps(t, steps, "update")
+	wantDiff(t, steps[0], "desiredCount", "update")
+	stack.Up()
+	if got := only(t, sim.Services()); got.Desired != 2 {
+		t.Fatalf("the drift was not mended: %+v", got)
+	}
+
+	stack.Write(edit(t, updated, "FARGATE", "EC2"))
+	steps = stack.Preview()
+	wantOps(t, steps, "delete-replaced", "replace", "create-replacement")
+	wantDiff(t, steps[1], "launchType", "update-replace")
+	sim.ResetCalls()
+	stack.Up()
+	if got := writes(sim); !slices.Equal(got[:2], []string{"DeleteService", "CreateService"}) || only(t, sim.Services()).Name != "web" {
+		t.Fatalf("the replacement wrote %v", got)
+	}
+
+	stack.Destroy()
+	wantEmpty(t, sim)
+}
+
+func TestIgnoredCountIsLeftToTheAutoscaler(t *testing.T) {
+	const program = `resources:
+  example:
+    type: facet-aws:ecs/service:Service
+    properties: {taskDefinition: "example:1", desiredCount: 2}
+    options: {ignoreChanges: [desiredCount]}
+`
+	stack, sim := start(t, awssim.Instant, program)
+	stack.Up()
+	created := only(t, sim.Services())
+	if created.Desired != 2 {
+		t.Fatalf("created with %d tasks", created.Desired)
+	}
+	harness.Must(t, sim.Scale(created.Cluster, created.Name, 100))
+	stack.Refresh()
+	stack.ExpectNoChanges()
+	stack.Write(edit(t, program, "example:1", "example:2", "desiredCount: 2", "desiredCount: 3"))
+	stack.Up()
+	if got := only(t, sim.Services()); got.Desired != 100 || !strings.HasSuffix(got.TaskDefinition, "/example:2") {
+		t.Errorf("after the update: %+v", got)
+	}
+}
+
+func TestAutoNamedServiceOverlapsItsReplacement(t *testing.T) {
+	program := edit(t, service, "      name: web\n", "")
+	stack, sim := start(t, awssim.Instant, program)
+	stack.Up()
+	first := only(t, sim.Services()).Name
+	if !regexp.MustCompile(`^web-[0-9a-f]{7}$`).MatchString(first) {
+		t.Fatalf("the name is %q", first)
+	}
+	stack.ExpectNoChanges()
+
+	sim.ResetCalls()
+	stack.Write(edit(t, program, "FARGATE", "EC2"))
+	stack.Up()
+	second := only(t, sim.Services()).Name
+	if got := writes(sim); second == first || got[0] != "CreateService" {
+		t.Fatalf("%s was replaced by %s, with %v", first, second, got)
+	}
+	stack.Up("--replace", serviceURN)
+	if third := only(t, sim.Services()).Name; third == second {
+		t.Errorf("--replace kept %s", second)
+	}
+}
+
+// The engine does not ask the provider about `--replace`, and creates first.
+func TestForcedReplacementOfANamedService(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, service)
+	stack.Up()
+	sim.ResetCalls()
+	wantText(t, stack.Fail("up", "--yes", "--skip-preview", "--replace", serviceURN), "deleteBeforeReplace")
+	if got := writes(sim); len(got) > 0 {
+		t.Fatalf("the refused replacement wrote %v", got)
+	}
+	stack.Write(service + "    options: {deleteBeforeReplace: true}\n")
+	stack.Up("--replace", serviceURN)
+	if only(t, sim.Services()); sim.Count("CreateService") != 1 {
+		t.Errorf("the replacement wrote %v", writes(sim))
+	}
+}
+
+func TestRolledBackDeploymentStaysPending(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, service)
+	stack.Up()
+	sim.Script("web:2", awssim.UnhealthyContainer)
+	stack.Write(edit(t, service, "web:1", "web:2"))
+	wantText(t, stack.Fail("up", "--yes", "--skip-preview"), "rolled back", "health check")
+	if running, _ := stack.Resource("web").Outputs["taskDefinition"].(string); !strings.HasSuffix(running, "/web:1") {
+		t.Errorf("the state says that %s runs", running)
+	}
+	steps := stack.Preview()
+	wantOps(t, steps, "update")
+	wantDiff(t, steps[0], "taskDefinition", "update")
+
+	sim.Script("web:2", awssim.Healthy)
+	stack.Up()
+	if got := only(t, sim.Services()); !strings.HasSuffix(got.TaskDefinition, "/web:2") {
+		t.Errorf("after the retry: %+v", got)
+	}
+	stack.ExpectNoChanges()
+}
+
+func TestTimedOutCreateIsTrackedAndContinued(t *testing.T) {
+	program := edit(t, service, "      deploymentCircuitBreaker: {enable: true, rollback: true}\n", "")
+	stack, sim := start(t, 1, program+"    options: {customTimeouts: {create: 3s, update: 1s}}\n")
+	sim.Script("web", awssim.SlowStart)
+	wantText(t, stack.Fail("up", "--yes", "--skip-preview"), "timed out after 3s", "0 of 2")
+	if state := stack.Resource("web"); state.ID != "prod/web" || len(state.InitErrors) == 0 {
+		t.Fatalf("the state holds %+v", state)
+	}
+	wantText(t, stack.Fail("up", "--yes", "--skip-preview"), "timed out after 1s")
+	if sim.Count("CreateService") != 1 || sim.Count("UpdateService") != 0 {
+		t.Errorf("the two runs wrote %v", writes(sim))
+	}
+}
+
+func TestCheckNamesThePropertyAndPassesOverUnknowns(t *testing.T) {
+	stack, _ := start(t, awssim.Instant, edit(t, service, "launchType: FARGATE", "schedulingStrategy: DAEMON"))
+	wantText(t, stack.Fail("preview"), "desiredCount", "daemon-has-no-count")
+
+	// The fleet's state is unknown in the preview, and no scheduling strategy afterwards.
+	stack.Write(both(fleet, edit(t, service, "launchType: FARGATE", "schedulingStrategy: ${workers.fleetState}")))
+	wantOps(t, stack.Preview(), "create", "create")
+}
