@@ -352,7 +352,9 @@ fields:
         description: Whether tasks get the proxy.
       namespace:
         type: string
-        description: The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies.
+        description: |
+          The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies. ECS
+          reports only the ARN, so to move a service to another namespace, give that one's ARN.
       services:
         type: set
         description: The ports that this service offers. A service that only calls others needs none.

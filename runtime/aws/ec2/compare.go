@@ -95,6 +95,9 @@ func (*fleets) Review(plan *lifecycle.Plan, spec resource.Value) error {
 		return isRemainder(change, spec.Get(capacityField), plan.Live.Spec.Get(capacityField)) ||
 			change.Path[0].Key == excessField && !isMaintained(fleet) && !spec.Get(excessField).IsSet()
 	})
+	if change, ok := narrowedOverrides(plan, spec); ok {
+		plan.Changes = append(plan.Changes, change)
+	}
 	kind := plan.Live.Spec.Get("type").AsString()
 	for i, change := range plan.Changes {
 		if kind != "" && kind != string(types.FleetTypeMaintain) && change.Path[0].Key != "tags" && !change.Replace {
@@ -107,6 +110,26 @@ func (*fleets) Review(plan *lifecycle.Plan, spec resource.Value) error {
 		return fmt.Errorf("the fleet has %d launch template configurations, and changing %s would drop all but the first", n, templateField)
 	}
 	return nil
+}
+
+// narrowedOverrides returns the change that takes a removed field, such as a price cap, out of an override.
+func narrowedOverrides(plan *lifecycle.Plan, spec resource.Value) (lifecycle.Change, bool) {
+	overrides := resource.PathOf(templateField, "overrides")
+	change := lifecycle.Change{Path: overrides, Old: plan.Live.Spec.At(overrides), New: spec.At(overrides), Reason: "removed from the spec"}
+	having := func(list resource.Value, field resource.Path) (n int) {
+		for _, item := range list.Items() {
+			if item.At(field).IsSet() {
+				n++
+			}
+		}
+		return n
+	}
+	lingers := func(removed resource.Path) bool {
+		inItem := len(overrides) + 1
+		return overrides.Covers(removed) && len(removed) > inItem && having(change.Old, removed[inItem:]) > having(change.New, removed[inItem:])
+	}
+	planned := slices.ContainsFunc(plan.Changes, func(c lifecycle.Change) bool { return c.Path.Covers(overrides) })
+	return change, !planned && slices.ContainsFunc(plan.Removed, lingers)
 }
 
 // isRemainder reports whether a part of the target differs only because EC2 has added to it

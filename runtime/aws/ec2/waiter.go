@@ -77,6 +77,9 @@ func (s *step) judge() (wait.Verdict, string) {
 		return wait.Pending, fmt.Sprintf("terminating, %g units left", s.fulfilled())
 	case s.Type == types.FleetTypeInstant:
 		return s.instant()
+	// A request is over once it is met, and may be so by the first look.
+	case s.Type == types.FleetTypeRequest && is(s.FleetState, types.FleetStateCodeDeletedRunning) && s.hasCapacity():
+		return wait.Done, s.progress()
 	case isDeleted(s.FleetData):
 		s.addHistory()
 		return wait.Failed, "the fleet has been deleted, or has expired, at " + s.progress()

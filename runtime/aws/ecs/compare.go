@@ -135,8 +135,10 @@ func (s *services) Resolve(ctx context.Context, spec resource.Value, live *lifec
 	}
 }
 
+const minimumPercentField = "deploymentMinimumHealthyPercent"
+
 // daemonDefaults take the place of the schema's, which are those of a replica service.
-var daemonDefaults = map[string]int64{"deploymentMaximumPercent": 100, "deploymentMinimumHealthyPercent": 0}
+var daemonDefaults = map[string]int64{"deploymentMaximumPercent": 100, minimumPercentField: 0}
 
 // taskSetFields belong to the task sets when ECS is not the controller.
 var taskSetFields = []string{
@@ -154,6 +156,12 @@ func (*services) Review(plan *lifecycle.Plan, spec resource.Value) error {
 		field := change.Path.String()
 		if value, ok := daemonDefaults[field]; ok && isDaemon(service) && !spec.Get(field).IsSet() {
 			plan.Changes[i].New = resource.Int(value)
+		}
+	}
+	// A registry is a list of at most one in the API, so removing it, or a part of it, clears that.
+	for _, path := range plan.Removed {
+		if old := plan.Live.Spec.At(path); path[0].Key == "serviceRegistries" && old.IsSet() {
+			plan.Changes = append(plan.Changes, lifecycle.Change{Path: path, Old: old, Reason: "removed from the spec"})
 		}
 	}
 	plan.Changes = slices.DeleteFunc(plan.Changes, func(change lifecycle.Change) bool { return isECSOwn(service, change) })

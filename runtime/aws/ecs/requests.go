@@ -3,7 +3,6 @@ package ecs
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
@@ -46,8 +45,15 @@ func UpdateService(
 	completeController(in.DeploymentController)
 	spellPlacement(in.PlacementStrategy)
 	dropOtherStrategies(in.DeploymentConfiguration)
-	// A removed registry arrives as one without members; ECS wants an empty list.
-	in.ServiceRegistries = slices.DeleteFunc(in.ServiceRegistries, func(r types.ServiceRegistry) bool { return r.RegistryArn == nil })
+	// The spec has the schema's default here, which Review has corrected for a daemon.
+	for _, change := range call.Changes {
+		if change.Path.String() == minimumPercentField && in.DeploymentConfiguration != nil {
+			in.DeploymentConfiguration.MinimumHealthyPercent = new(int32(change.New.AsInt()))
+		}
+	}
+	if connect := in.ServiceConnectConfiguration; connect != nil && !connect.Enabled {
+		*connect = types.ServiceConnectConfiguration{} // the rest was filled in from the live service
+	}
 
 	controller := controllerOf(call.Live)
 	if in.DeploymentController != nil {
