@@ -132,7 +132,7 @@
 
   const search = async () => {
     const entries = await load();
-    const terms = fold(input.value).split(/\s+/).filter(Boolean);
+    const terms = fold(input.value).split(/[\s/:]+/).filter(Boolean);
     /** @type {[number, Entry][]} */
     const found = [];
     for (const entry of terms.length ? entries : []) {

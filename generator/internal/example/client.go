@@ -128,6 +128,7 @@ func (p *Program) GoClient(importPath string) string {
 	qualifier, client := goImport(clientPath(r, importPath), r.Go.Package)
 	syntax := clientSyntax{qualifier, map[string]bool{"context": true, "fmt": true, "log": true}}
 	out := &printer{syntax: syntax, indent: "\t", comment: "// ", aligns: true, depth: 1}
+	out.makeRoom(p)
 	connection := connectionOf(r)
 	for _, name := range connection.imports {
 		syntax.imports[name] = true

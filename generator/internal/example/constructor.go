@@ -23,13 +23,16 @@ func Constructor(r *model.Resource) *Program {
 	f := &filler{}
 	p.Cut = f.chooseHomes(r.Spec)
 	p.spec = f.fill(objectType(r.Spec), resource.Value{}, 0, true)
+	p.values = f.values
 	return p
 }
 
 // Minimal returns an example that sets only what r needs, for a resource that has no example.
 func Minimal(r *model.Resource) *Program {
 	p := newProgram(r, &model.Example{})
-	p.spec = new(filler).fill(objectType(r.Spec), resource.Value{}, 0, false)
+	f := &filler{}
+	p.spec = f.fill(objectType(r.Spec), resource.Value{}, 0, false)
+	p.values = f.values
 	return p
 }
 

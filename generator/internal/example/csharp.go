@@ -78,6 +78,7 @@ func (p *Program) cSharp() string {
 	sdk := dotnetName(r.Provider)
 	syntax := &cSharpSyntax{module: sdk + "." + upperFirst(r.Pulumi.Module) + "."}
 	out := &printer{syntax: syntax, indent: "    ", comment: "// ", depth: 1}
+	out.makeRoom(p)
 	if len(p.settings) > 0 {
 		out.line("var config = new Config();")
 		for _, s := range p.settings {

@@ -43,7 +43,8 @@ func load(t *testing.T, text string) *model.Resource {
 }
 
 func TestPlaceholdersAreValid(t *testing.T) {
-	for _, r := range allResources(t) {
+	groups := load(t, `{resource: a.B, fields: {x: {type: string}, y: {type: string}, z: {type: string}}, rules: [{id: r, exactlyOneOf: [[x, z], [y, z]]}]}`)
+	for _, r := range append(allResources(t), groups) {
 		for _, p := range []*Program{Constructor(r), Minimal(r)} {
 			if violations := r.Descriptor.Spec.Validate(p.spec.value()); len(violations) > 0 {
 				t.Errorf("%s: %v\n%s", r.Name, violations, p.Manifest())
@@ -88,6 +89,7 @@ func TestPlaceholderStringsKeepTheirLimits(t *testing.T) {
 		{"", 0, 3}, {"", 20, 64}, {`^[A-Za-z0-9_-]+$`, 1, 255}, {`^[a-z]+$`, 12, 12}, {`^[a-z]*$`, 1, 2}, {`^\d{12}$`, 12, 12},
 		{`^arn:aws(-[a-z]+)*:iam::\d{12}:role/.+$`, 20, 2048}, {`^$|^[A-Z]{2}$`, 1, 9}, {`^(ab)+$`, 5, 9}, {`^[^\s\w]+$`, 1, 9},
 		{`^[a-z0-9](-*[a-z0-9]){2,62}$`, 3, 63}, {`(?i)^sg-[0-9a-f]{8,17}$`, 1, 20}, {`^\p{Han}+$`, 2, 4},
+		{`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`, 3, 50},
 	} {
 		for nth := range 3 {
 			text := placeholderString(resource.Limits{Pattern: c.pattern, MinSize: &c.shortest, MaxSize: &c.longest}, nth)

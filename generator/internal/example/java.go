@@ -97,6 +97,7 @@ func (p *Program) java() string {
 		class = syntax.class(syntax.module, r.Pulumi.Name)
 	}
 	out := &printer{syntax: syntax, indent: "    ", comment: "// ", chains: true, depth: 3}
+	out.makeRoom(p)
 	if len(p.settings) > 0 {
 		out.line("var config = ctx.config();")
 		for _, s := range p.settings {

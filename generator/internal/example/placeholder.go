@@ -159,7 +159,7 @@ func (s *sampler) repeat(re *regex.Regexp, least, most int) {
 	}
 	isCharacter := re.Op == regex.OpCharClass || re.Op == regex.OpAnyChar || re.Op == regex.OpAnyCharNotNL
 	for count := least; count != most && count <= s.each && (isCharacter || s.missing > 0); count++ {
-		one := sampler{offset: s.offset}
+		one := sampler{offset: s.offset, each: s.each, spare: s.spare / 2, missing: s.missing}
 		if one.write(re); len(one.text) == 0 || len(one.text) > s.spare {
 			break
 		}

@@ -34,6 +34,12 @@ type printer struct {
 	commentDepth int
 }
 
+// makeRoom spares growing the text again and again.
+func (p *printer) makeRoom(program *Program) {
+	const frame, perValue = 400, 64
+	p.Grow(frame + perValue*program.values)
+}
+
 func (p *printer) write(texts ...string) {
 	for _, text := range texts {
 		p.WriteString(text)

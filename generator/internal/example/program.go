@@ -32,6 +32,7 @@ type Program struct {
 	settings []*setting
 	standIns []standIn
 	idents   []string
+	values   int // the number of nodes
 	// Cut is true when some nested types are too large to be shown in full.
 	Cut bool
 }
@@ -120,6 +121,7 @@ func (p *Program) declare(first, second string) string {
 }
 
 func (p *Program) build(t *model.Type, v resource.Value, at resource.Path) *node {
+	p.values++
 	n := &node{typ: t, kind: v.Kind()}
 	items := t.Items
 	if n.isJSON() {

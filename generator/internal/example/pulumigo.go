@@ -112,6 +112,7 @@ func (p *Program) pulumiGo(importPath string) string {
 	}
 	syntax := pulumiGoSyntax{qualifier: qualifier, spec: p.spec, args: qualifier + r.Pulumi.Name + "Args"}
 	out := &printer{syntax: syntax, indent: "\t", comment: "// ", aligns: true, depth: 2}
+	out.makeRoom(p)
 	out.write(goHeader(standard, others), "\tpulumi.Run(func(ctx *pulumi.Context) error {\n")
 	if len(p.settings) > 0 {
 		out.line(`cfg := config.New(ctx, "")`)

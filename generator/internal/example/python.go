@@ -47,6 +47,7 @@ func (p *Program) python() string {
 	sdk := p.sdkAlias()
 	module := sdk + "." + pythonName(r.Pulumi.Module) + "."
 	out := &printer{syntax: pythonSyntax{module, p.spec}, indent: "    ", comment: "# "}
+	out.makeRoom(p)
 	ignored := p.ignored(resource.Pulumi)
 	if len(p.settings)+len(p.standIns)+len(ignored) > 0 {
 		out.line("import pulumi")

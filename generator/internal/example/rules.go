@@ -7,8 +7,7 @@ import (
 )
 
 // obeyRules marks as ruled out the optional fields that make an object break
-// its rules. It takes out all that the rules mention, then puts back each one
-// that does no harm. That is a guess, not a proof: some rules need other values.
+// its rules. That is a guess, not a proof: some rules need other values.
 func obeyRules(object *node) {
 	rules := object.typ.Object.Rules
 	if len(rules) == 0 || brokenRules(object) == 0 {
@@ -33,27 +32,39 @@ func obeyRules(object *node) {
 		}
 		return count
 	}
+	if !leaveOutOne(choices, broken) {
+		putBackHarmless(choices, broken)
+	}
+	for _, holder := range holders {
+		slices.SortStableFunc(holder.children, func(a, b *node) int { return rank(a) - rank(b) })
+	}
+}
+
+// leaveOutOne reports whether a single choice was all that stood in the way.
+func leaveOutOne(choices []*node, broken func() int) bool {
+	for _, choice := range slices.Backward(choices) {
+		if choice.ruledOut = true; broken() == 0 {
+			return true
+		}
+		choice.ruledOut = false
+	}
+	return false
+}
+
+// putBackHarmless takes out all choices, and then puts back each one that breaks
+// no more rules. A second round finds those that needed a later one.
+func putBackHarmless(choices []*node, broken func() int) {
 	for _, choice := range choices {
 		choice.ruledOut = true
 	}
 	least := broken()
-	// Inner fields go first, since an outer one may only be right with them. A
-	// second round finds those that needed a later one.
-	for range 2 {
-		for _, choice := range choices {
-			if !choice.ruledOut {
-				continue
-			}
-			choice.ruledOut = false
-			if count := broken(); count <= least {
-				least = count
-			} else {
-				choice.ruledOut = true
-			}
+	for _, choice := range slices.Concat(choices, choices) {
+		if !choice.ruledOut {
+			continue
 		}
-	}
-	for _, holder := range holders {
-		slices.SortStableFunc(holder.children, func(a, b *node) int { return rank(a) - rank(b) })
+		choice.ruledOut = false
+		count := broken()
+		choice.ruledOut, least = count > least, min(count, least)
 	}
 }
 

@@ -27,6 +27,7 @@ func (typeScriptSyntax) member(n, _ *node) brackets {
 func (p *Program) typeScript() string {
 	r := p.resource
 	out := &printer{syntax: typeScriptSyntax{}, indent: "    ", comment: "// "}
+	out.makeRoom(p)
 	sdk := p.sdkAlias()
 	if len(p.settings)+len(p.standIns) > 0 {
 		out.line(`import * as pulumi from "@pulumi/pulumi";`)

@@ -25,7 +25,7 @@ func YAMLString(text string) string {
 		return quote(text)
 	}
 	for i := range len(text) {
-		if c := text[i]; !isUpper(c) && !isLower(c) && !isDigit(c) && !strings.ContainsRune("-_./:", rune(c)) {
+		if c := text[i]; !isUpper(c) && !isLower(c) && !isDigit(c) && strings.IndexByte("-_./:", c) < 0 {
 			return quote(text)
 		}
 	}
@@ -124,6 +124,7 @@ func (p *yamlPrinter) ignoreChanges(paths []string) {
 
 func (p *Program) pulumiYAML() string {
 	out := newYAMLPrinter(false)
+	out.makeRoom(p)
 	out.line("name: example\nruntime: yaml")
 	p.yamlSettings(out)
 	out.line("resources:")
@@ -176,6 +177,7 @@ func (p *Program) yamlSettings(out *yamlPrinter) {
 func (p *Program) Manifest() string {
 	r := p.resource
 	out := newYAMLPrinter(true)
+	out.makeRoom(p)
 	out.line("apiVersion: ", YAMLString(r.Provider.Kubeform.Group+"/"+r.Provider.Kubeform.Version))
 	out.line("kind: ", r.Kube.Kind)
 	out.line("metadata:\n  name: ", YAMLString(objectName(p.name)))

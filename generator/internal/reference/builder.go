@@ -46,9 +46,11 @@ type source struct {
 	minimal       *example.Program
 	rules         map[*model.Field][]*model.Rule
 	paths         map[*model.Object]string
+	descriptions  map[*model.Field][]Text
 }
 
 func (s *source) index(objects []*model.Object) {
+	s.descriptions = map[*model.Field][]Text{}
 	s.rules = map[*model.Field][]*model.Rule{}
 	s.paths = map[*model.Object]string{s.spec: "spec", s.outputs: "outputs"}
 	for _, o := range append([]*model.Object{s.spec}, objects...) {
@@ -116,7 +118,7 @@ func (b *builder) add(blocks ...Block) {
 
 // claim returns a heading whose ID no other has.
 func (b *builder) claim(title string) Heading {
-	h := Heading{anchor(title), title}
+	h := Heading{ID: anchor(title), Title: title, Label: title}
 	for n := 2; h.ID == "" || b.taken[h.ID] || slices.Contains(fixedIDs, h.ID); n++ {
 		h.Title = title + " " + strconv.Itoa(n)
 		h.ID = anchor(h.Title)
@@ -179,18 +181,31 @@ func (b *builder) linked(name Run, t *model.Type) Run {
 	return name
 }
 
-func (b *builder) fields(o *model.Object) []Field {
-	rows := make([]Field, len(o.Fields))
-	for i, f := range o.Fields {
-		description := f.Description
-		if element := f.Type.Element(); len(description) == 0 && element.Object != nil {
-			description = element.Object.Description
-		} else if len(description) == 0 && element.Enum != nil {
-			description = element.Enum.Description
-		}
+// description returns a field's, or else its type's. One that names no field is the same on every page.
+func (b *builder) description(f *model.Field) []Text {
+	if known, ok := b.descriptions[f]; ok {
+		return known
+	}
+	text := f.Description
+	if element := f.Type.Element(); len(text) == 0 && element.Object != nil {
+		text = element.Object.Description
+	} else if len(text) == 0 && element.Enum != nil {
+		text = element.Enum.Description
+	}
+	description := slices.Clip(b.paragraphs(text))
+	if !slices.ContainsFunc(text, func(span model.Span) bool { return span.Field != nil }) {
+		b.descriptions[f] = description
+	}
+	return description
+}
+
+// fields returns a row for each field of o, after those of before.
+func (b *builder) fields(before []Field, o *model.Object) []Field {
+	rows := append(make([]Field, 0, len(before)+len(o.Fields)), before...)
+	for _, f := range o.Fields {
 		row := Field{
 			ID: b.fieldID(f), Name: b.name(f), Type: b.linked(b.typeName(f), f.Type),
-			Flags: b.flags(f), Description: b.paragraphs(description), Facts: b.facts(f),
+			Flags: b.flags(f), Description: b.description(f), Facts: b.facts(f),
 		}
 		if len(f.Deprecated) > 0 {
 			row.Description = append(row.Description, append(Text{plain("Deprecated: ")}, joined(b.paragraphs(f.Deprecated))...))
@@ -198,7 +213,7 @@ func (b *builder) fields(o *model.Object) []Field {
 		for _, rule := range b.rules[f] {
 			row.Rules = append(row.Rules, b.rule(rule))
 		}
-		rows[i] = row
+		rows = append(rows, row)
 	}
 	return rows
 }
@@ -210,7 +225,7 @@ func (b *builder) rule(rule *model.Rule) Text {
 
 // addFields adds an object's fields, after any that only this page has.
 func (b *builder) addFields(before []Field, o *model.Object) {
-	if rows := append(before, b.fields(o)...); len(rows) > 0 {
+	if rows := b.fields(before, o); len(rows) > 0 {
 		b.add(Fields{Rows: rows, Tabular: b.spell != nil})
 	} else {
 		b.add(say("It has no fields."))
@@ -225,13 +240,19 @@ func (b *builder) addFields(before []Field, o *model.Object) {
 // addTypes adds a heading and the fields of each object.
 func (b *builder) addTypes(objects []*model.Object) {
 	for _, o := range objects {
-		b.add(b.sections[o])
-		b.addProse(o.Description)
 		var path []*model.Field
 		for field := o.Parent; field != nil; field = field.Owner.Parent {
 			path = append(path, field)
 		}
-		if slices.Reverse(path); path != nil {
+		slices.Reverse(path)
+		// The types' own names differ only at their far ends.
+		heading := b.sections[o]
+		if heading.Label = o.Def; path != nil {
+			heading.Label, heading.Depth = o.Parent.Name, len(path)-1
+		}
+		b.add(heading)
+		b.addProse(o.Description)
+		if path != nil {
 			b.add(Paragraph{plain("Used by "), b.mention(path), plain(".")})
 		}
 		b.addFields(nil, o)
@@ -244,6 +265,7 @@ func (b *builder) addEnums(member func(*model.Enum, *model.EnumValue) Run) {
 		if !ok {
 			continue
 		}
+		section.Label = ""
 		b.add(section)
 		b.addProse(e.Description)
 		table := Table{Header: []string{"Name", "Value"}, Rows: make([][]Text, len(e.Values))}

@@ -13,7 +13,7 @@ const longestListedEnum = 16
 
 var (
 	flagRequired   = Flag{"required", "Required", "It must be set."}
-	flagReplaces   = Flag{"replaces", "Replaces", "A change replaces the resource."}
+	flagReplaces   = Flag{"replaces", "Forces replacement", "A change replaces the resource."}
 	flagSecret     = Flag{"secret", "Secret", "Its value is hidden in plans and messages."}
 	flagWriteOnly  = Flag{"write-only", "Write-only", "The cloud never returns it, so it never drifts."}
 	flagDeprecated = Flag{"deprecated", "Deprecated", "It may be removed."}

@@ -102,10 +102,10 @@ func resourceNames(entries []Entry) Text {
 }
 
 func resourceTable(entries []Entry) Table {
-	table := Table{Header: []string{Pulumi.Label(), Kubeform.Label(), Go.Label(), "Description"}}
+	table := Table{Header: []string{"Resource", "Description", "Also for"}}
 	for _, e := range entries {
 		table.Rows = append(table.Rows, []Text{
-			{e.link(e.Pulumi.Module+"."+e.Pulumi.Name, Pulumi)}, {e.link(e.Kube.Kind, Kubeform)}, {e.link(e.Go.Name+"Client", Go)}, prose(e.Summary),
+			{e.link(e.Name, Pulumi)}, prose(e.Summary), {e.link(Kubeform.Label(), Kubeform), plain(", "), e.link("Go", Go)},
 		})
 	}
 	return table
@@ -127,7 +127,7 @@ func (b *builder) addConfiguration() {
 	b.section("Configuration")
 	b.add(say("In Pulumi these are the stack's settings under `" + b.provider.Pulumi.Name + ":`. " +
 		"In Kubernetes they are the keys of the Secret that `spec.providerRef` names."))
-	rows := b.fields(config)
+	rows := b.fields(nil, config)
 	for i, f := range config.Fields {
 		if f.Kube != f.Pulumi {
 			(*sentences)(&rows[i].Facts).add(plain("In the Secret: "), code(f.Kube), plain("."))

@@ -1,6 +1,9 @@
 package reference
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/facetgen/facet/generator/internal/example"
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/internal/kubeshape"
@@ -50,7 +53,7 @@ func kubeformPage(s *source) *Page {
 	b.section("Spec")
 	b.add(b.sections[r.Spec], say("A field that is left unset is the cloud's to choose. A nested block is a list of at most one item. "+
 		"A change to a field that replaces the resource is refused unless `updatePolicy` is `Destroy`."))
-	b.addFields(envelopeFields("object.spec", "", kubeshape.Spec), r.Spec)
+	b.addFields(envelope().spec, r.Spec)
 	b.addStatus(status)
 	if len(r.Objects) > 0 {
 		b.section("Supporting types")
@@ -87,12 +90,20 @@ func (b *builder) addKind(status Heading) {
 func (b *builder) addStatus(status Heading) {
 	output := b.sections[b.outputs]
 	b.section("Status")
-	b.add(status, Fields{Tabular: true, Rows: append(envelopeFields("status", "", kubeshape.Status), Field{
+	b.add(status, Fields{Tabular: true, Rows: append(envelope().status, Field{
 		ID: "status.output", Name: code("output"), Type: typeLink(output), Description: []Text{prose(kubeshape.OutputDescription)},
 	})})
 	b.add(output, Paragraph{plain("It has the resource's own fields of "), typeLink(b.sections[b.spec]), plain(", and these:")})
-	b.addFields(envelopeFields("status.output", "", kubeshape.Output), b.outputs)
+	b.addFields(envelope().output, b.outputs)
 }
+
+// envelope holds the rows that every kind has. They have no room to append into.
+var envelope = sync.OnceValue(func() (rows struct{ spec, status, output []Field }) {
+	rows.spec = slices.Clip(envelopeFields("object.spec", "", kubeshape.Spec))
+	rows.status = slices.Clip(envelopeFields("status", "", kubeshape.Status))
+	rows.output = slices.Clip(envelopeFields("status.output", "", kubeshape.Output))
+	return rows
+})
 
 // envelopeFields describes the fields that every kind has, the nested ones by their paths.
 func envelopeFields(root, prefix string, fields []kubeshape.Field) []Field {

@@ -94,7 +94,12 @@ type Block interface{ block() }
 
 // Heading is of the third level. Its ID is the one that Hugo, MkDocs and Git
 // hosts all derive from Title, if any link leads to it.
-type Heading struct{ ID, Title string }
+type Heading struct {
+	ID, Title string
+	// Label stands for it in a table of contents, indented by Depth. One without is not listed.
+	Label string
+	Depth int
+}
 
 // Paragraph is prose.
 type Paragraph Text

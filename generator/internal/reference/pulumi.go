@@ -6,14 +6,26 @@ import (
 	"github.com/facetgen/facet/generator/internal/example"
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/generator/internal/names"
+	"github.com/facetgen/facet/runtime/resource"
 )
 
 const pulumiDocs = "https://www.pulumi.com/docs/iac/concepts/"
+
+// scalarNames holds the types that most fields have.
+var scalarNames = func() (runs [resource.TypeObject]Run) {
+	for kind := range resource.TypeObject {
+		runs[kind] = inEachLanguage(func(l example.Language) string { return l.Type(&model.Type{Kind: kind}, false) })
+	}
+	return runs
+}()
 
 func pulumiPage(s *source) *Page {
 	r := s.resource
 	b := newBuilder(s, Pulumi, r.Pulumi.Module+"."+r.Pulumi.Name)
 	b.typeName = func(f *model.Field) Run {
+		if f.Type.Kind < resource.TypeObject && f.Type.Enum == nil {
+			return scalarNames[f.Type.Kind]
+		}
 		return inEachLanguage(func(l example.Language) string { return l.Type(f.Type, b.isInput(f.Owner)) })
 	}
 	b.sections[r.Spec], b.sections[r.Outputs] = Heading{ID: "inputs"}, Heading{ID: "outputs"}

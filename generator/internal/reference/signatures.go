@@ -41,8 +41,11 @@ func constructorSyntax(r *model.Resource) Choice {
 
 func pythonKeywords(o *model.Object, input bool) string {
 	var lines strings.Builder
+	lines.Grow(64 * len(o.Fields))
 	for _, f := range o.Fields {
-		lines.WriteString("    " + example.PythonParameter(f) + ": Optional[" + example.Python.Type(f.Type, input) + "] = None,\n")
+		for _, text := range [...]string{"    ", example.PythonParameter(f), ": Optional[", example.Python.Type(f.Type, input), "] = None,\n"} {
+			lines.WriteString(text)
+		}
 	}
 	return lines.String()
 }
@@ -109,7 +112,7 @@ func parameterTables(parameters ...parameter) Choice {
 	var choice Choice
 	header := []string{"Parameter", "Type", "Description"}
 	for _, l := range example.Languages {
-		table := Table{Header: header}
+		table := Table{Header: header, Rows: make([][]Text, 0, len(parameters))}
 		for _, p := range parameters {
 			if p.names[l] == "" {
 				continue

@@ -2,6 +2,7 @@ package docs
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 
 	"github.com/facetgen/facet/generator/internal/example"
@@ -16,6 +17,7 @@ const chooserNote = `*Names and types are shown for TypeScript. Point at one, as
 // writer prints the Markdown that CommonMark and Python-Markdown read alike.
 type writer struct {
 	out     []byte
+	taken   int
 	options *target.DocsOptions
 	page    reference.Address
 	// heading is the ID of the last heading that links can rely on.
@@ -24,16 +26,25 @@ type writer struct {
 }
 
 func (w *writer) write(texts ...string) {
+	out := w.out
 	for _, text := range texts {
-		w.out = append(w.out, text...)
+		out = append(out, text...)
 	}
+	w.out = out
 }
 
-// take returns what has been written, and starts anew.
-func (w *writer) take() string {
-	text := string(bytes.TrimRight(w.out, "\n"))
-	w.out = w.out[:0]
-	return text
+// markdown is part of a page. A template prints it as text; it is no string
+// because that would be one more copy of a whole cloud's docs.
+type markdown []byte
+
+func (m markdown) Format(out fmt.State, _ rune) { _, _ = out.Write(m) }
+
+// take returns what has been written since the last call. It holds until the next page.
+func (w *writer) take() markdown {
+	text := w.out[w.taken:]
+	w.out = append(w.out, '\n')
+	w.taken = len(w.out)
+	return bytes.TrimRight(text, "\n")
 }
 
 func (w *writer) section(s reference.Section) {

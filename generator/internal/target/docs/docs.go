@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"text/template"
 
 	"github.com/facetgen/facet/generator/internal/example"
@@ -29,6 +30,7 @@ type docs struct {
 	env       target.Env
 	templates reference.Templates
 	pages     *template.Template
+	writers   sync.Pool // spares growing a buffer for each resource
 }
 
 // New returns the docs target.
@@ -53,7 +55,7 @@ func New(env target.Env) (target.Target, error) {
 			return nil, templates.Fault(err)
 		}
 	}
-	return &docs{env, templates, pages}, nil
+	return &docs{env, templates, pages, sync.Pool{New: func() any { return &writer{options: &env.Docs} }}}, nil
 }
 
 func (d *docs) Resource(r *model.Resource) (target.Unit, error) {
@@ -75,20 +77,25 @@ func (d *docs) Provider(parts []target.Part) (target.Unit, error) {
 
 // pageData is what a template sees. Title, Resource and Provider are plain text, and the rest Markdown.
 type pageData struct {
-	Kind                             reference.Kind
-	Title, Module, Resource          string
-	Provider                         reference.About
-	FrontMatter, Heading, Navigation string
-	Sections                         []sectionData
+	Kind                    reference.Kind
+	Title, Module, Resource string
+	Provider                reference.About
+	FrontMatter             string
+	Heading, Navigation     markdown
+	Sections                []sectionData
 }
 
-type sectionData struct{ ID, Title, Body string }
+type sectionData struct {
+	ID, Title string
+	Body      markdown
+}
 
 func (d *docs) render(name string, pages []*reference.Page) target.Unit {
 	var unit target.Unit
-	w := &writer{options: &d.env.Docs}
+	w := d.writers.Get().(*writer) //nolint:forcetypeassert // New makes nothing else
+	defer d.writers.Put(w)
 	for _, page := range pages {
-		w.page = page.Address
+		w.page, w.out, w.taken = page.Address, w.out[:0], 0
 		data := pageData{
 			Kind: page.Kind, Title: page.Title, Module: page.Module, Resource: page.Resource, Provider: reference.AboutOf(d.env.Provider),
 			FrontMatter: d.frontMatter(page),
@@ -99,14 +106,13 @@ func (d *docs) render(name string, pages []*reference.Page) target.Unit {
 		}
 		w.text(navigation(d.env.Provider, page.Address))
 		data.Navigation = w.take()
-		size := 1024
 		for _, section := range page.Sections {
 			w.section(section)
-			if body := w.take(); body != "" {
-				data.Sections, size = append(data.Sections, sectionData{section.ID, section.Title, body}), size+len(body)
+			if body := w.take(); len(body) > 0 {
+				data.Sections = append(data.Sections, sectionData{section.ID, section.Title, body})
 			}
 		}
-		out := bytes.NewBuffer(make([]byte, 0, size))
+		out := bytes.NewBuffer(make([]byte, 0, len(w.out)+2*len(data.FrontMatter)))
 		if err := d.pages.ExecuteTemplate(out, name, &data); err != nil {
 			return target.Unit{Diagnostics: d.templates.Fault(err)}
 		}

@@ -109,7 +109,7 @@ func TestBadOverrides(t *testing.T) {
 
 // Hugo's parser, with the extensions that Hugo turns on, must find only the text.
 func TestAnyTextStaysText(t *testing.T) {
-	markdown := goldmark.New(goldmark.WithExtensions(
+	parser := goldmark.New(goldmark.WithExtensions(
 		extension.Table, extension.Strikethrough, extension.TaskList, extension.Typographer, extension.DefinitionList, extension.Footnote))
 	ownTags := regexp.MustCompile(`</?(p|code|table|thead|tbody|tr|th|td)>|\n`)
 	pieces := strings.Split("a,b c,1,12.,`,```,*,**,_,__,[,],(,),!,<,>,<b>,&,amp;,#,|,\\,~~,-,--,+,=,:,.,...,\",{,},{{,%,$,^,é, x ", ",")
@@ -129,7 +129,7 @@ func TestAnyTextStaysText(t *testing.T) {
 			w := &writer{}
 			w.block(block)
 			var out bytes.Buffer
-			if err := markdown.Convert(w.out, &out); err != nil {
+			if err := parser.Convert(w.out, &out); err != nil {
 				t.Fatal(err)
 			}
 			got := ownTags.ReplaceAllString(out.String(), "")

@@ -3,6 +3,7 @@ package site
 import (
 	"html/template"
 	"slices"
+	"strconv"
 
 	"github.com/facetgen/facet/generator/internal/example"
 	"github.com/facetgen/facet/generator/internal/reference"
@@ -15,9 +16,11 @@ type writer struct {
 }
 
 func (w *writer) write(markup ...string) {
+	out := w.out
 	for _, text := range markup {
-		w.out = append(w.out, text...)
+		out = append(out, text...)
 	}
+	w.out = out
 }
 
 var references = [256]string{'<': "&lt;", '>': "&gt;", '&': "&amp;"}
@@ -41,6 +44,8 @@ func (w *writer) take() template.HTML {
 	return markup
 }
 
+const deepestIndent = 3
+
 // contents lists the headings of a page.
 func (w *writer) contents(sections []reference.Section) {
 	if len(sections) < 2 {
@@ -52,9 +57,9 @@ func (w *writer) contents(sections []reference.Section) {
 		w.linkTo(section.ID, section.Title)
 		open, end := "<ul>", ""
 		for _, block := range section.Blocks {
-			if h, ok := block.(reference.Heading); ok {
-				w.write(open, "<li>")
-				w.linkTo(h.ID, h.Title)
+			if h, ok := block.(reference.Heading); ok && h.Label != "" {
+				w.write(open, `<li class="depth`, strconv.Itoa(min(h.Depth, deepestIndent)), `">`)
+				w.linkTo(h.ID, h.Label)
 				open, end = "", "</ul>"
 			}
 		}
