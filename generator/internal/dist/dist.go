@@ -108,6 +108,10 @@ func (r Release) pack(ctx context.Context, program Program, platform, stage stri
 	args := []string{"build", "-o", filepath.Join(stage, binary),
 		"-ldflags", "-s -w -X github.com/facetgen/facet/generator/internal/cli.release=v" + program.Version}
 	env := append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch)
+	if strings.HasPrefix(binary, PluginPrefix) {
+		// gRPC's debug page keeps every operation of a cloud SDK alive, which nearly triples the size.
+		args = append(args, "-tags=grpcnotrace")
+	}
 	if !r.Quick {
 		args, env = append(args, "-trimpath"), append(env, "CGO_ENABLED=0")
 	}

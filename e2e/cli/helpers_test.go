@@ -1,0 +1,92 @@
+// Package cli tests the facet command as a process, from outside the checkout.
+package cli
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facetgen/facet/e2e/internal/harness"
+)
+
+func TestMain(m *testing.M) {
+	cache, err := os.MkdirTemp("", "facet-cache-")
+	if err == nil {
+		err = os.Setenv("FACET_CACHE", cache)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(cache)
+	m.Run()
+}
+
+// snapshot returns the files below dir, by path.
+func snapshot(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	harness.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			files[path] = harness.Read(t, filepath.Join(dir, path))
+		}
+		return err
+	}))
+	return files
+}
+
+func wantSame(t *testing.T, got, want map[string]string) {
+	t.Helper()
+	for _, path := range slices.Concat(slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want))) {
+		if got[path] != want[path] {
+			t.Fatalf("%s holds\n%.300s\nwant\n%.300s", path, got[path], want[path])
+		}
+	}
+}
+
+func wantText(t *testing.T, text string, fragments ...string) {
+	t.Helper()
+	for _, fragment := range fragments {
+		if !strings.Contains(text, fragment) {
+			t.Errorf("no %q in\n%.2000s", fragment, text)
+		}
+	}
+}
+
+// fails runs a program that must exit with 1, and returns all that it printed.
+func fails(t *testing.T, dir string, env []string, program string, args ...string) string {
+	t.Helper()
+	result := harness.Exec(t, dir, env, program, args...)
+	if result.Code != 1 {
+		t.Fatalf("%s: exit status %d, want 1\n%s%s", strings.Join(args, " "), result.Code, result.Stdout, result.Stderr)
+	}
+	return result.Stdout + result.Stderr
+}
+
+// snippets returns the code blocks of a page of the manual that are in one language.
+func snippets(t *testing.T, page, language string) []string {
+	var blocks []string
+	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```").FindAllStringSubmatch(harness.Read(t, harness.Root("docs", page)), -1) {
+		blocks = append(blocks, match[1])
+	}
+	return blocks
+}
+
+func git(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	env := []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}
+	return harness.Run(t, dir, env, "git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+}
+
+func commitAll(t *testing.T, dir string) {
+	t.Helper()
+	git(t, dir, "init", "--quiet")
+	git(t, dir, "add", "--all")
+	git(t, dir, "commit", "--quiet", "--message", "Save")
+}

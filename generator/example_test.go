@@ -1,0 +1,38 @@
+package generator_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+
+	"github.com/facetgen/facet/generator"
+)
+
+func ExampleGenerate() {
+	out, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(out)
+
+	result, err := generator.Generate(context.Background(), generator.Options{
+		Schema: "builtin:aws", Out: out, Targets: []string{"jsonschema"}, Only: []string{"ecs.*"},
+	})
+	if err != nil {
+		log.Print(err) // each error in the schema, with its file and line
+		return
+	}
+	for _, path := range result.Changed {
+		fmt.Println(filepath.Base(path))
+	}
+	// Output:
+	// aws.kubeform.com.json
+	// ecsservice_v1alpha1.json
+}
+
+// A program of your own can be the facet command.
+func ExampleMain() {
+	os.Exit(generator.Main())
+}
