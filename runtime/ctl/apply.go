@@ -119,7 +119,7 @@ func (b *batch) execute(ctx context.Context, j *job) {
 	if !j.outcome.Done {
 		j.outcome, j.err = j.engine.Run(ctx, req)
 	}
-	if j.err != nil {
+	if b.asTheUserSet(j.err) != nil {
 		b.reportError(j.label(), j.err)
 		return
 	}

@@ -182,6 +182,14 @@ func (r *run) request(label string) lifecycle.Request {
 	return req
 }
 
+// asTheUserSet makes a timeout name the whole of --timeout, not the part that was left for one operation.
+func (r *run) asTheUserSet(err error) error {
+	if late, ok := errors.AsType[*lifecycle.TimeoutError](err); ok && r.timeout > 0 {
+		late.Timeout = r.timeout
+	}
+	return err
+}
+
 // bounded applies --timeout to calls that take no request.
 func (r *run) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
 	if r.timeout == 0 {

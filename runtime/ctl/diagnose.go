@@ -40,7 +40,7 @@ func (r *run) waitCommand() *cobra.Command {
 
 // conclude prints the result of an operation on one resource, and returns its error.
 func (r *run) conclude(engine *lifecycle.Engine, outcome lifecycle.Outcome, err error, success string) error {
-	if r.format == formatJSON {
+	if err = r.asTheUserSet(err); r.format == formatJSON {
 		return errors.Join(err, r.out.json(resultOf(engine.Descriptor(), outcome, err)))
 	}
 	if err == nil {
@@ -152,8 +152,8 @@ func (r *run) diagnoseFiles(ctx context.Context, paths, args []string) ([]findin
 		}
 	}
 	if len(findings) == 0 {
-		return nil, fmt.Errorf("%s in %s; save the output of the calls that describe it, as JSON or YAML",
-			cmp.Or(id, "a resource")+" is not described", strings.Join(paths, ", "))
+		return nil, fmt.Errorf("%s is described in %s; save the output of the calls that describe it, as JSON or YAML",
+			strings.TrimSpace("no resource "+id), strings.Join(paths, ", "))
 	}
 	return findings, nil
 }

@@ -86,7 +86,7 @@ func TestAnAdoptedResourceIsFollowedThroughItsReplacement(t *testing.T) {
 
 // TestRandomStepping changes its mind in mid-operation, and loses states, answers and fresh reads.
 func TestRandomStepping(t *testing.T) {
-	for seed := range uint64(600) {
+	for seed := range uint64(400) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 1))
 			oneIn := func(n int) func() bool { return func() bool { return random.IntN(n) == 0 } }

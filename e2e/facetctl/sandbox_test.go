@@ -1,0 +1,90 @@
+package facetctl
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/facetgen/facet/e2e/internal/harness"
+)
+
+// sandbox starts the real program in dir, and returns the lines that it tells a newcomer to paste and to try.
+func sandbox(t *testing.T, dir string, args ...string) (exports string, tour []string) {
+	cmd := exec.Command(harness.Command(t, "facetctl"), append([]string{"sandbox", "--speed", "100"}, args...)...)
+	cmd.Dir, cmd.Env = dir, harness.Env()
+	output, err := cmd.StdoutPipe()
+	harness.Must(t, err)
+	cmd.Stderr = cmd.Stdout
+	harness.Must(t, cmd.Start())
+	t.Cleanup(func() {
+		harness.Must(t, cmd.Process.Signal(os.Interrupt))
+		harness.Must(t, cmd.Wait())
+	})
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		switch line := strings.TrimSpace(lines.Text()); {
+		case strings.HasPrefix(line, "export "), strings.HasPrefix(line, "unset "):
+			exports += line + "\n"
+		case strings.HasPrefix(line, "facetctl delete"):
+			return exports, append(tour, line)
+		case strings.HasPrefix(line, "facetctl "):
+			tour = append(tour, line)
+		}
+	}
+	t.Fatal("the sandbox ended")
+	return "", nil
+}
+
+// shell runs a line as a user would paste it, but with a short poll.
+func shell(t *testing.T, dir, exports, line string) string {
+	t.Helper()
+	env := []string{"PROGRAM=" + harness.Command(t, "facetctl"), "AWS_CLI=" + harness.Tool(t, "aws")}
+	script := exports + `facetctl() { "$PROGRAM" --poll 50ms "$@"; }; aws() { "$AWS_CLI" "$@"; }` + "\n" + line
+	result := harness.Exec(t, dir, env, "sh", "-c", script)
+	if fails := strings.Contains(line, "# fails"); result.Code != map[bool]int{true: 1}[fails] {
+		t.Fatalf("%s: status %d\n%s%s", line, result.Code, result.Stderr, result.Stdout)
+	}
+	return result.Stdout + result.Stderr
+}
+
+func TestTheSandboxsOwnTour(t *testing.T) {
+	dir := t.TempDir()
+	mine := filepath.Join(dir, "it's here", "fleet.yaml")
+	edited := harness.Read(t, harness.Root("runtime/ctl/awssandbox/samples/fleet.yaml")) + "  tags: {edited: by-me}\n"
+	harness.Write(t, mine, edited)
+	exports, tour := sandbox(t, dir, "--samples", "it's here", "--type", harness.Corpus(t, "cloudformation", "AWS_SNS_Topic.json"))
+	var all string
+	for _, line := range tour {
+		all += shell(t, dir, exports, line)
+	}
+	for _, want := range []string{"created: demo/web", "[image-pull]", "scaled to zero", "by-me", "deleted: demo/broken"} {
+		if !strings.Contains(all, want) {
+			t.Errorf("the tour never says %q:\n%s", want, all)
+		}
+	}
+	if harness.Read(t, mine) != edited || strings.Contains(all, "\x1b") {
+		t.Error("a sample was overwritten, or a pipe got colour")
+	}
+}
+
+// TestTheManual runs each sh block of the page against a sandbox.
+func TestTheManual(t *testing.T) {
+	dir := t.TempDir()
+	exports, _ := sandbox(t, dir, "--samples", "samples")
+	var all string
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(harness.Read(t, harness.Root("docs/facetctl.md")), -1) {
+		for line := range strings.Lines(block[1]) {
+			// The sandbox is running already, and has no CloudFormation.
+			if !strings.HasPrefix(line, "go install") && !strings.HasPrefix(line, "facetctl sandbox") && !strings.Contains(block[1], "cloudformation") {
+				all += "$ " + line + shell(t, dir, exports, line)
+			}
+		}
+	}
+	_, saved, _ := strings.Cut(all, "$ facetctl diagnose --from")
+	if saved, _, _ = strings.Cut(saved, "\n$ "); !strings.Contains(saved, "[image-pull]") || !strings.Contains(all, "is restored") {
+		t.Errorf("the AWS CLI's saved output was not diagnosed, or nothing was restored:\n%s", all)
+	}
+}
