@@ -1,0 +1,29 @@
+package convert_test
+
+import (
+	"fmt"
+
+	"github.com/facetgen/facet/runtime/aws/convert"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+func Example() {
+	var unset []int
+	fmt.Printf("%#v %#v\n", convert.Slice(unset, convert.Int[int32]), convert.Slice([]int{}, convert.Int[int32]))
+	fmt.Println(*convert.Ptr(new(0), convert.Int[int32]), convert.Float64(0.1))
+	// Output:
+	// []int32(nil) []int32{}
+	// 0 0.1
+}
+
+func ExampleOne() {
+	type registry struct{ Port *int }
+	port := func(r registry) int { return *r.Port }
+	fmt.Printf("%#v %#v %#v\n", convert.One(nil, port), convert.One(&registry{}, port), convert.One(&registry{new(0)}, port))
+	// Output: []int(nil) []int{} []int{0}
+}
+
+func ExampleJSONText() {
+	fmt.Println(*convert.JSONText(resource.MustJSON(`{"a": 1}`)), *convert.JSONText(resource.String(`{"a": 1}`)))
+	// Output: {"a":1} {"a": 1}
+}
