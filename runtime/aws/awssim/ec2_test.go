@@ -85,6 +85,7 @@ func populate(v reflect.Value) {
 		v.SetString("a<b>&c")
 	case reflect.Bool:
 		v.SetBool(true)
+	case reflect.Interface, reflect.Map: // free-form, so there are no members to lose
 	case reflect.Float64:
 		v.SetFloat(1.5)
 	default:

@@ -2,6 +2,7 @@ package awssim_test
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -36,6 +37,20 @@ func TestServiceDefaultsAndNormalisation(t *testing.T) {
 	equal(t, "rebalancing", got.AvailabilityZoneRebalancing, "ENABLED")
 	equal(t, "role", strings.HasSuffix(*got.RoleArn, "/AWSServiceRoleForECS"), true)
 	equal(t, "service connect", *got.Deployments[0].ServiceConnectConfiguration.Namespace, "mesh")
+}
+
+func TestEveryServiceMemberRoundTrips(t *testing.T) {
+	a := newAccount(t, awssim.Options{})
+	a.create(web("web:1"))
+	var in ecs.UpdateServiceInput
+	populate(reflect.ValueOf(&in).Elem())
+	in.TaskDefinition, in.AvailabilityZoneRebalancing, in.PropagateTags = nil, "DISABLED", "SERVICE"
+	in.DeploymentController.Type, in.DeploymentConfiguration.MaximumPercent = "ECS", new(int32(150))
+	in.LoadBalancers[0].LoadBalancerName, in.NetworkConfiguration.AwsvpcConfiguration.AssignPublicIp = nil, "ENABLED"
+	in.PlacementConstraints[0].Type, in.PlacementStrategy[0].Type = "memberOf", "spread"
+	must(a.update(in))
+	wantEcho(t, "service", reflect.ValueOf(in), reflect.ValueOf(a.service()))
+	wantEcho(t, "deployment", reflect.ValueOf(in), reflect.ValueOf(a.service().Deployments[0]))
 }
 
 func TestCreateServiceRefusals(t *testing.T) {
