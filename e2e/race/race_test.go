@@ -38,8 +38,6 @@ func TestFiveHundredWaitsShareTheirReads(t *testing.T) {
 		sim := awssim.New(awssim.Options{RateLimits: true})
 		client := ecs.NewServiceClient(sim.Config())
 
-		// Writes are paced too, so the first service would be steady long before the last exists.
-		sim.Script("web", awssim.SlowStart)
 		each(t, func(name string) error {
 			spec := ecs.ServiceSpec{Name: &name, Cluster: new("prod"), TaskDefinition: new("web:1"), DesiredCount: new(2)}
 			_, err := client.Apply(t.Context(), name, spec, lifecycle.WithoutWait())
@@ -48,8 +46,9 @@ func TestFiveHundredWaitsShareTheirReads(t *testing.T) {
 		if throttled := sim.Counts().Throttled; throttled > 0 {
 			t.Errorf("%d of the creations' calls were throttled", throttled)
 		}
+		// Writes are paced too, so the rollouts to wait for are started behind the client's back, all at once.
 		time.Sleep(time.Minute)
-		sim.Script("web", awssim.Healthy)
+		each(t, func(name string) error { return sim.Deploy("prod", name, "web:2") })
 		sim.ResetCalls()
 
 		began := time.Now()

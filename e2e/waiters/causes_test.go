@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/wait"
@@ -198,6 +199,18 @@ func TestEarlyFailureCanBeTurnedOff(t *testing.T) {
 			w.Errorf("got %v, want a timeout", err)
 		}
 	})
+}
+
+func TestHoursPassOnAnInjectedClock(t *testing.T) {
+	began := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	clock := wait.NewFakeClock(began)
+	sim := awssim.New(awssim.Options{Now: clock.Now, RateLimits: true})
+	sim.Script("web", awssim.NoInstances)
+	_, err := ecs.NewServiceClient(sim.Config(), lifecycle.WithClock(clock)).Apply(t.Context(), owner, web(),
+		lifecycle.WithoutEarlyFailure(), lifecycle.WithTimeout(3*time.Hour), lifecycle.WithPoll(time.Minute))
+	if took := clock.Now().Sub(began); !errors.Is(err, context.DeadlineExceeded) || took.Round(time.Minute) != 3*time.Hour {
+		t.Errorf("got %v after %s", err, took)
+	}
 }
 
 func TestOldCausesAreLeftBehind(t *testing.T) {

@@ -46,6 +46,8 @@ func TestAHealthyRolloutReadsNoTasks(t *testing.T) {
 		for _, change := range []string{"", second, `"desiredCount": 5`, `"desiredCount": 1`} {
 			w.apply(web(targetGroup, change))
 		}
+		w.Script("web:3", awssim.SlowStart)
+		w.apply(web(targetGroup, `"taskDefinition": "web:3"`))
 		if n := w.Count("ListTasks"); n > 0 {
 			w.Errorf("tasks were listed %d times", n)
 		}

@@ -50,6 +50,15 @@ func TestAReplacementUnderOneNameDeletesFirst(t *testing.T) {
 	})
 }
 
+func TestAClusterInAnotherRegionIsRefusedBeforeAnythingIsDeleted(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.running(web())
+		_, err := w.services.Apply(w.Context(), owner, web(`"cluster": "arn:aws:ecs:eu-west-1:123456789012:cluster/prod"`))
+		w.wantError(err, "out of reach")
+		w.wantWrites()
+	})
+}
+
 func TestALiveNamesakeIsAConflict(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.running(web())

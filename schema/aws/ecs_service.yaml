@@ -953,11 +953,11 @@ examples:
     name: mongo
     description: Three tasks, packed onto few instances in two zones. The service depends on its role's policy, so that it is deleted first.
     uses:
-      cluster: {description: An ECS cluster., values: {id: "arn:aws:ecs:us-west-2:123456789012:cluster/foo"}}
-      taskDefinition: {description: A task definition with a container named `mongo`., values: {arn: "arn:aws:ecs:us-west-2:123456789012:task-definition/mongo:1"}}
+      cluster: {description: An ECS cluster., values: {id: "arn:aws:ecs:us-east-1:123456789012:cluster/foo"}}
+      taskDefinition: {description: A task definition with a container named `mongo`., values: {arn: "arn:aws:ecs:us-east-1:123456789012:task-definition/mongo:1"}}
       role: {description: An IAM role that ECS can assume., values: {arn: "arn:aws:iam::123456789012:role/foo"}}
       rolePolicy: {description: The role's policy., values: {id: "foo:load-balancing"}}
-      targetGroup: {description: A load balancer's target group., values: {arn: "arn:aws:elasticloadbalancing:us-west-2:123456789012:targetgroup/foo/0123456789abcdef"}}
+      targetGroup: {description: A load balancer's target group., values: {arn: "arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/foo/0123456789abcdef"}}
     spec:
       name: mongo
       cluster: {$ref: cluster.id}
@@ -969,7 +969,7 @@ examples:
       loadBalancers:
         - {targetGroupArn: {$ref: targetGroup.arn}, containerName: mongo, containerPort: 8080}
       placementConstraints:
-        - {type: memberOf, expression: "attribute:ecs.availability-zone in [us-west-2a, us-west-2b]"}
+        - {type: memberOf, expression: "attribute:ecs.availability-zone in [us-east-1a, us-east-1b]"}
     options: {dependsOn: [rolePolicy]}
   - title: Ignoring changes to the desired count
     description: The service starts with two tasks. After that, ${desiredCount} belongs to an autoscaler.
@@ -979,8 +979,8 @@ examples:
     name: bar
     description: One task on every container instance.
     uses:
-      cluster: {description: An ECS cluster., values: {id: "arn:aws:ecs:us-west-2:123456789012:cluster/foo"}}
-      taskDefinition: {description: The task definition to run., values: {arn: "arn:aws:ecs:us-west-2:123456789012:task-definition/bar:1"}}
+      cluster: {description: An ECS cluster., values: {id: "arn:aws:ecs:us-east-1:123456789012:cluster/foo"}}
+      taskDefinition: {description: The task definition to run., values: {arn: "arn:aws:ecs:us-east-1:123456789012:task-definition/bar:1"}}
     spec:
       name: bar
       cluster: {$ref: cluster.id}
@@ -989,7 +989,7 @@ examples:
   - title: External deployment controller
     description: Your own tool creates the task sets, so the service needs no ${taskDefinition}.
     uses:
-      cluster: {description: An ECS cluster., values: {id: "arn:aws:ecs:us-west-2:123456789012:cluster/example"}}
+      cluster: {description: An ECS cluster., values: {id: "arn:aws:ecs:us-east-1:123456789012:cluster/example"}}
     spec:
       name: example
       cluster: {$ref: cluster.id}

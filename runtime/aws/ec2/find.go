@@ -16,8 +16,8 @@ import (
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
-// pageSize is the most that EC2's describe calls return.
-const pageSize int32 = 1000
+// pageSize is modest, since EC2 documents no maximum for the calls on fleets.
+const pageSize int32 = 100
 
 // find lists all fleets, since DescribeFleets filters on neither tags nor tokens. The list
 // leaves instant fleets out, so those are looked up through their tag; while that is not

@@ -19,7 +19,7 @@ const maxHistoryPages = 10
 
 func (f *fleets) history(ctx context.Context, id *string, start time.Time) ([]types.HistoryRecordEntry, error) {
 	var records []types.HistoryRecordEntry
-	in := &ec2.DescribeFleetHistoryInput{FleetId: id, StartTime: &start, MaxResults: new(pageSize)}
+	in := &ec2.DescribeFleetHistoryInput{FleetId: id, StartTime: &start}
 	for range maxHistoryPages {
 		if err := f.reads.Wait(ctx); err != nil {
 			return nil, err

@@ -152,6 +152,9 @@ func (*services) Review(plan *lifecycle.Plan, spec resource.Value) error {
 		return nil
 	}
 	service := serviceOf(plan.Live)
+	if err := checkReach(spec.Get("cluster").AsString(), sdk.ToString(service.ClusterArn)); err != nil {
+		return err
+	}
 	for i, change := range plan.Changes {
 		field := change.Path.String()
 		if value, ok := daemonDefaults[field]; ok && isDaemon(service) && !spec.Get(field).IsSet() {
@@ -177,6 +180,16 @@ func (*services) Review(plan *lifecycle.Plan, spec resource.Value) error {
 			return fmt.Errorf("%s cannot be updated under the %s controller; deploy the change with that controller, and ignore changes to %s here",
 				field, controller, field)
 		}
+	}
+	return nil
+}
+
+// checkReach refuses a cluster that this client cannot create in, before a replacement has deleted anything.
+func checkReach(wanted, current string) error {
+	to, errTo := arn.Parse(wanted)
+	from, errFrom := arn.Parse(current)
+	if errTo == nil && errFrom == nil && (to.Region != from.Region || to.AccountID != from.AccountID) {
+		return fmt.Errorf("the cluster %s is out of reach: the account in use is %s, and the Region %s", wanted, from.AccountID, from.Region)
 	}
 	return nil
 }

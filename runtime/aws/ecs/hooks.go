@@ -70,8 +70,8 @@ func (s *services) pace(ctx context.Context, operation string) error {
 }
 
 const migrateARN = "its ARN is of the old form, without the cluster, and ECS cannot tag those; " +
-	"run `aws ecs put-account-setting --name serviceLongArnFormat --value enabled`, " +
-	"then migrate the service by tagging it under its long ARN, service/CLUSTER/NAME"
+	"turn on the account setting serviceLongArnFormat, and migrate the service as the ECS Developer Guide " +
+	"describes under \"Migrate an Amazon ECS short service ARN to a long ARN\""
 
 // classify sorts the errors that ECS tells apart only by their wording.
 func classify(err error) error {

@@ -20,7 +20,7 @@ const (
 	fatalRounds = 3
 	// startupTime, beyond the grace period, is how long a task may live and still have failed to start.
 	startupTime = 10 * time.Minute
-	// Tasks are read unprompted only after quietTime without progress, and then once in that long.
+	// quietTime is how often tasks are read when some are lacking and nothing says why.
 	quietTime = 2 * time.Minute
 	// rollbackLag is how long a failed deployment may take to show its rollback.
 	rollbackLag = 5 * time.Second
@@ -215,7 +215,7 @@ func (s *step) follow(r *rollout) (wait.Verdict, string) {
 
 	var failures []failure
 	var err error
-	if s.wantsTasks(settled, events) {
+	if s.wantsTasks(r, settled, events) {
 		failures, err = s.failures(r, start)
 		s.cursor.Looked, s.cursor.Suspect = s.Now, s.cursor.Suspect || len(failures) > 0
 	}
@@ -263,15 +263,20 @@ func (s *step) track(r *rollout, events []event) {
 	s.cursor.Tasks = &tasks
 }
 
-func (s *step) wantsTasks(settled bool, events []event) bool {
+// wantsTasks reports whether the stopped tasks could tell anything that the service does not.
+func (s *step) wantsTasks(r *rollout, settled bool, events []event) bool {
 	if settled {
 		return len(events) > 0 && (s.cursor.Suspect || s.thorough)
 	}
-	hinted := slices.ContainsFunc(events, func(e event) bool {
-		cause := causeIn(e.text, eventSignals)
-		return cause != nil && cause.Patience == 0 && !cause.Conclusive
-	})
-	return s.thorough || s.cursor.Suspect || hinted || s.Now.Sub(evidence.Latest(s.cursor.Progressed, s.cursor.Looked)) >= quietTime
+	hinted, explained := false, false
+	for _, e := range events {
+		if cause := causeIn(e.text, eventSignals); cause != nil {
+			explained, hinted = true, hinted || cause.Patience == 0 && !cause.Conclusive
+		}
+	}
+	lacking := r.running+r.pending < s.DesiredCount && !explained
+	quiet := s.Now.Sub(evidence.Latest(s.cursor.Progressed, s.cursor.Looked)) >= quietTime
+	return s.thorough || s.cursor.Suspect || hinted || lacking && quiet
 }
 
 // keepsFailing reports whether tasks have failed often enough to give up on them.

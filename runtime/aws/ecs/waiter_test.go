@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -42,7 +43,7 @@ func crashed(created, stopped int) types.Task {
 
 // lookAt takes one step of a wait that began with the deployment.
 func lookAt(service *types.Service, seconds int, c cursor, tasks ...types.Task) wait.Observation {
-	c.Suspect = true
+	c.Deployment, c.Suspect = cmp.Or(c.Deployment, "ecs-svc/2"), true
 	look := step{
 		view: viewOf(service), WaitRequest: lifecycle.WaitRequest{Since: began, Now: *at(seconds)}, cursor: c,
 		stopped: func() ([]types.Task, error) { return tasks, nil },

@@ -355,7 +355,8 @@ type ServiceServiceConnectConfiguration struct {
 	//
 	// Required.
 	Enabled *bool `json:"enabled,omitzero"`
-	// The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies.
+	// The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies. ECS
+	// reports only the ARN, so to move a service to another namespace, give that one's ARN.
 	Namespace *string `json:"namespace,omitzero"`
 	// The ports that this service offers. A service that only calls others needs none.
 	Services []ServiceServiceConnectConfigurationService `json:"services,omitzero"`
@@ -1058,7 +1059,6 @@ var ServiceDescriptor = resource.Link(&resource.Descriptor{
 	Kind:     "EcsService",
 	Token:    "facet-aws:ecs/service:Service",
 	ImportID: "CLUSTER/NAME",
-	Timeouts: resource.Timeouts{Create: 20 * time.Minute, Update: 20 * time.Minute, Delete: 20 * time.Minute},
 	Spec: &resource.Object{Fields: []*resource.Field{
 		{Name: "name", Required: true, Immutable: true, AutoName: true, Type: resource.Type{Limits: resource.Limits{MinSize: new(1), MaxSize: new(255), Pattern: "^[A-Za-z0-9_-]+$"}}},
 		{Name: "cluster", Immutable: true, Default: resource.String("default")},

@@ -92,7 +92,6 @@ func NewServiceDriver(cfg aws.Config) lifecycle.Driver {
 			{Code: "InvalidParameterException", Message: "Unable to assume the service linked role", On: []string{"create"}},
 			{Code: "ClusterNotFoundException", On: []string{"create"}},
 			{Code: "InvalidParameterException", Message: "still Draining", On: []string{"create"}},
-			{Code: "InvalidParameterException", Message: "Creation of service was not idempotent", On: []string{"create"}},
 			{Code: "InvalidParameterException", Message: "while deployments are active", On: []string{"delete"}},
 			{Code: "DependencyViolation", On: []string{"delete"}},
 		},

@@ -8,17 +8,17 @@ spec:
   providerRef:
     name: aws
   name: mongo
-  cluster: arn:aws:ecs:us-west-2:123456789012:cluster/foo
-  taskDefinition: arn:aws:ecs:us-west-2:123456789012:task-definition/mongo:1
+  cluster: arn:aws:ecs:us-east-1:123456789012:cluster/foo
+  taskDefinition: arn:aws:ecs:us-east-1:123456789012:task-definition/mongo:1
   desiredCount: 3
   loadBalancer:
     - containerName: mongo
       containerPort: 8080
-      targetGroupArn: arn:aws:elasticloadbalancing:us-west-2:123456789012:targetgroup/foo/0123456789abcdef
+      targetGroupArn: arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/foo/0123456789abcdef
   iamRole: arn:aws:iam::123456789012:role/foo
   orderedPlacementStrategy:
     - type: binpack
       field: cpu
   placementConstraints:
     - type: memberOf
-      expression: "attribute:ecs.availability-zone in [us-west-2a, us-west-2b]"
+      expression: "attribute:ecs.availability-zone in [us-east-1a, us-east-1b]"

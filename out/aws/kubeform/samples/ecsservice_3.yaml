@@ -8,6 +8,6 @@ spec:
   providerRef:
     name: aws
   name: bar
-  cluster: arn:aws:ecs:us-west-2:123456789012:cluster/foo
-  taskDefinition: arn:aws:ecs:us-west-2:123456789012:task-definition/bar:1
+  cluster: arn:aws:ecs:us-east-1:123456789012:cluster/foo
+  taskDefinition: arn:aws:ecs:us-east-1:123456789012:task-definition/bar:1
   schedulingStrategy: DAEMON

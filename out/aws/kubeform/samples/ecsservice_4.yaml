@@ -8,6 +8,6 @@ spec:
   providerRef:
     name: aws
   name: example
-  cluster: arn:aws:ecs:us-west-2:123456789012:cluster/example
+  cluster: arn:aws:ecs:us-east-1:123456789012:cluster/example
   deploymentController:
     - type: EXTERNAL

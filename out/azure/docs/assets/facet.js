@@ -40,9 +40,8 @@
   function choose(id, bar) {
     let landmark = bar;
     if (getComputedStyle(bar).position === "sticky") {
-      const top = bar.getBoundingClientRect().bottom;
       const marks = [...document.querySelectorAll("main [id]")];
-      landmark = marks.findLast((mark) => mark.getBoundingClientRect().top <= top + 40) ?? bar;
+      landmark = marks.findLast((mark) => mark.getBoundingClientRect().top < innerHeight / 3) ?? bar;
     }
     const before = landmark.getBoundingClientRect().top;
     show(id);
