@@ -3,6 +3,7 @@ package pulumi
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -59,6 +60,9 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 		return s.previewUpdate(ctx, engine, update, storedLive(d, req.GetId(), fromWire(req.GetOlds())))
 	}
 	outcome, err := s.run(ctx, engine, req.GetUrn(), req.GetTimeout(), update)
+	if _, drifted := errors.AsType[*lifecycle.ReplaceError](err); drifted || errors.Is(err, lifecycle.ErrNotFound) {
+		return nil, failure(fmt.Errorf("%w; it was changed outside Pulumi, so run `pulumi refresh` first", err))
+	}
 	if outcome.Live == nil {
 		return nil, failure(err)
 	}

@@ -2,6 +2,7 @@ package pulumi
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -90,6 +91,14 @@ func TestReplacementThatFindsTheOldResourceKeepsIt(t *testing.T) {
 	ok(s.Delete(t.Context(), &rpc.DeleteRequest{Urn: boxURN, Id: replacement}))(t)
 	if c.boxes[replacement].IsSet() {
 		t.Error("a later destroy kept the box")
+	}
+}
+
+func TestUpdateOfWhatIsGoneAsksForARefresh(t *testing.T) {
+	s, _ := configured(t)
+	_, err := s.Update(t.Context(), &rpc.UpdateRequest{Urn: boxURN, Id: "gone", News: props(`{"name": "a"}`)})
+	if err == nil || !strings.Contains(err.Error(), "pulumi refresh") {
+		t.Errorf("got %v", err)
 	}
 }
 
