@@ -36,9 +36,17 @@ func Locate(ctx context.Context, dir, service string) (Source, error) {
 		service = "github.com/aws/aws-sdk-go-v2/service/" + service
 	}
 	var stderr bytes.Buffer
-	list := exec.CommandContext(ctx, "go", "list", "-find", "-json=Dir,Module", "--", service)
-	list.Dir, list.Stderr = dir, &stderr
-	out, err := list.Output()
+	list := func(flags ...string) ([]byte, error) {
+		stderr.Reset()
+		cmd := exec.CommandContext(ctx, "go", slices.Concat([]string{"list", "-find", "-json=Dir,Module"}, flags, []string{"--", service})...)
+		cmd.Dir, cmd.Stderr = dir, &stderr
+		return cmd.Output()
+	}
+	out, err := list()
+	if err != nil {
+		// A vendor folder lacks a service that nothing imports yet.
+		out, err = list("-mod=readonly")
+	}
 	if err != nil {
 		cause, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
 		if cause == "" {
