@@ -21,6 +21,7 @@ test: ## Unit, golden and property tests; needs only Go
 e2e: ## Tests against real programs, which it installs outside the checkout
 	$(INSTALL) conda pulumi node judges browser
 	go test -C e2e -count=1 -p 2 -timeout 40m ./...
+	go test -C e2e -count=1 -race ./race
 
 lint:
 	$(INSTALL) lint
@@ -30,6 +31,7 @@ lint:
 	cd e2e && $(LINT) run --build-tags realaws ./...
 
 corpus: ## Imports, generates and checks every schema of the corpus
+	$(INSTALL) conda
 	go test -C e2e -count=1 -timeout 3h -v ./corpus -all
 
 bench: ## Facet beside its peers; see docs/performance.md

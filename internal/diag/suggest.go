@@ -16,7 +16,7 @@ func (d *Diagnostic) Suggest(wrong string, candidates []string) {
 		if len(wrong) >= 3 && strings.HasPrefix(fold(candidate), fold(wrong)) {
 			distance = min(distance, 1) // an abbreviation, such as int
 		}
-		if distance < bestDistance {
+		if distance < bestDistance || distance == bestDistance && len(candidate) < len(best) {
 			best, bestDistance = candidate, distance
 		}
 	}

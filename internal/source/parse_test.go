@@ -67,6 +67,18 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestSyntaxErrorsNameTheirCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"a: 1\nb:\u00a02\nc: 3\n": "line 2 has a no-break space",
+		"```yaml\na: 1\n```\n":    "Markdown",
+		"a:\n\tb: 1\n":            "indent with spaces",
+	} {
+		if _, diags := Parse("a.yaml", []byte(text)); len(diags) != 1 || !strings.Contains(diags[0].Hint, want) {
+			t.Errorf("%q: got\n%s", text, diags.Text())
+		}
+	}
+}
+
 func TestScalarsKeepTheirText(t *testing.T) {
 	node, _ := Parse("a.yaml", []byte("version: 1.10\nday: 2030-01-31\nanswer: no\nbig: 9007199254740993\n"))
 	if got := node.Get("version").Text + " " + node.Value().String(); got != `1.10 {answer: "no", big: 9007199254740993, day: "2030-01-31", version: 1.1}` {

@@ -41,7 +41,11 @@ type converter struct {
 	stopped    bool
 }
 
-var errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var (
+	errorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	// Text copied from a web page has these where YAML needs a space.
+	misplacedNoBreak = regexp.MustCompile(`(?m)^[ -]*(?:[\w$]+:)?\x{a0}`)
+)
 
 func (c *converter) syntaxError(err error) {
 	pos, message := diag.Pos{File: c.file, Line: 1, Col: 1}, err.Error()
@@ -56,7 +60,15 @@ func (c *converter) syntaxError(err error) {
 		return
 	}
 	d := c.diags.Errorf(pos, "syntax", "this is not YAML: %s", message)
+	noBreak := -1
+	if at := misplacedNoBreak.FindIndex(c.file.Text); at != nil {
+		noBreak = at[0]
+	}
 	switch indent := d.Source[:len(d.Source)-len(strings.TrimLeft(d.Source, " \t"))]; {
+	case bytes.HasPrefix(bytes.TrimSpace(c.file.Text), []byte("```")):
+		d.Hintf("remove the lines of backticks, which are Markdown")
+	case noBreak >= 0:
+		d.Hintf("line %d has a no-break space; replace it with a plain one", (&cursor{file: c.file}).at(noBreak).Line)
 	case strings.Contains(indent, "\t"), strings.Contains(message, "tab character"):
 		d.Hintf("indent with spaces; YAML does not allow tabs")
 	case strings.Contains(message, "mapping values are not allowed"):
