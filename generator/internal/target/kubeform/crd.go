@@ -15,6 +15,8 @@ const (
 	maxCRDBytes = 1_000_000
 	// maxApplyBytes is the limit on annotations, less room for those that tools add.
 	maxApplyBytes = 262_144 - 2_048
+	// These guess at a CRD's size, so that its buffer seldom has to grow.
+	envelopeBytes, usualNodeBytes = 10_000, 400
 )
 
 // crd is one attempt to fit a resource into a CustomResourceDefinition.
@@ -24,6 +26,7 @@ type crd struct {
 	terse        bool // status.output has no descriptions
 	opaque       bool // status.output has no schema
 	depth        int  // of the deepest object that is spelled out
+	nodes        int
 	overflowed   bool
 	diagnostics  diag.List
 }
@@ -34,7 +37,7 @@ func expand(r *model.Resource, maxDepth int, opaque bool) *crd {
 	if !opaque {
 		c.output = e.outputNode(r, c.spec)
 	}
-	c.depth, c.overflowed = e.deepest, e.overflowed()
+	c.depth, c.nodes, c.overflowed = e.deepest, e.nodes, e.overflowed()
 	if !c.overflowed {
 		addChecks(c.spec, &c.diagnostics)
 	}
@@ -89,7 +92,7 @@ func (c *crd) write() *yamlWriter {
 		return nil
 	}
 	r, settings := c.resource, c.resource.Provider.Kubeform
-	w := newYAML()
+	w := newYAML(min(envelopeBytes+c.nodes*usualNodeBytes, maxCRDBytes))
 	w.text("apiVersion", "apiextensions.k8s.io/v1")
 	w.text("kind", "CustomResourceDefinition")
 	w.open("metadata")

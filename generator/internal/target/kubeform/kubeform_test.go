@@ -162,7 +162,7 @@ func TestTextStaysText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		tricky := rapid.SampledFrom([]string{"no", "Y", "null", "1e3", "a: b", "- a", "\u0085", "\u2028", "\ufeff", "\x7f", "~", "<<"})
 		text := rapid.OneOf(rapid.StringN(1, 20, -1), tricky).Draw(t, "text")
-		w := newYAML()
+		w := newYAML(0)
 		w.text(text, text)
 		var read map[string]any
 		if err := yaml.Unmarshal(w.out, &read); err != nil || read[text] != text {

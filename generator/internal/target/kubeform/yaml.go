@@ -23,7 +23,9 @@ const (
 	spaces     = "                                                                "
 )
 
-func newYAML() *yamlWriter { return &yamlWriter{out: []byte(yamlHeader)} }
+func newYAML(capacity int) *yamlWriter {
+	return &yamlWriter{out: append(make([]byte, 0, capacity), yamlHeader...)}
+}
 
 func (w *yamlWriter) key(name string) {
 	pad := w.indent
