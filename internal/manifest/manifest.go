@@ -54,6 +54,7 @@ func (r Reader) Read(name string, data []byte) (manifests []Manifest, passedOver
 	}
 	file := reading{Reader: r, diags: diags}
 	for _, document := range documents {
+		asKubectlReads(document)
 		file.document(document)
 	}
 	return file.manifests, file.passedOver, file.diags
@@ -174,6 +175,7 @@ func (r *reading) metadata(root *source.Node, m *Manifest) {
 		}
 	}
 	m.Namespace = cmp.Or(m.Namespace, DefaultNamespace)
+	r.metadataTypes(root)
 }
 
 // Duplicates reports each manifest that has the namespace, kind and name of an earlier one.

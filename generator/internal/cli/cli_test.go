@@ -192,6 +192,8 @@ func TestValidate(t *testing.T) {
 	foldertest.Write(t, ".", clean)
 	expect(t, 0, "validate deploy", "4 valid, 3 passed over")
 	expect(t, 1, "validate deploy/values.yaml", "not-a-manifest")
+	foldertest.Write(t, ".", foldertest.Files{"empty.yaml": "---\n"})
+	expect(t, 1, "validate empty.yaml", "empty.yaml:1:1", "empty-file")
 	expect(t, 1, "validate absent.yaml", "unreadable")
 
 	for _, test := range []struct{ file, old, replacement, id, place, fragment string }{

@@ -197,7 +197,12 @@ func (f *Folder) stage(file string, data []byte) error {
 		}
 		f.stagedDirs.Store(dir, true)
 	}
-	return f.writeError(os.WriteFile(f.absolute(file), data, 0o666))
+	out, err := os.OpenFile(f.absolute(file), os.O_WRONLY|os.O_CREATE|os.O_EXCL|noPolling, 0o666)
+	if err == nil {
+		_, err = out.Write(data)
+		err = errors.Join(err, out.Close())
+	}
+	return f.writeError(err)
 }
 
 func (f *Folder) writeError(err error) error {

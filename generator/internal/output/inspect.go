@@ -65,12 +65,15 @@ func (f *Folder) inspectAs(file string, kind fs.FileMode) (finding, error) {
 	}
 }
 
+// noPolling means nothing to a plain file, but spares the four system calls
+// with which Go would set it and take it back.
+const noPolling = syscall.O_NONBLOCK
+
 var readBuffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 
 // sumFile reads the whole file: sizes and times would miss some edits.
 func sumFile(name string) (Sum, error) {
-	// O_NONBLOCK spares the four system calls with which Go would set it and take it back.
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := os.OpenFile(name, os.O_RDONLY|noPolling, 0)
 	if err != nil {
 		return 0, err
 	}

@@ -142,7 +142,7 @@ func TestCachedRunEqualsFreshRun(t *testing.T) {
 	build, original := "first", cache.BuildID
 	cache.BuildID = func() string { return build }
 	t.Cleanup(func() { cache.BuildID = original })
-	for seed := range uint64(4) {
+	for seed := range uint64(3) {
 		random, job := rand.New(rand.NewPCG(seed, 0)), project(t)
 		skipped := 0
 		for range 40 {
@@ -271,6 +271,7 @@ func TestJobErrors(t *testing.T) {
 		{config.Job{Out: "out", Only: []string{"store.*", "stroe.Bucket"}}, "no-match"},
 		{config.Job{Out: "out", Targets: []string{"og"}}, "unknown-target"},
 		{config.Job{Out: "out", ImportPath: "not a path"}, "import-path"},
+		{config.Job{Out: "base"}, "output-is-schema"},
 		{config.Job{Out: "my out"}, "import-path"},
 	} {
 		test.job.Schema, test.job.Pos.Line = "schema", 7

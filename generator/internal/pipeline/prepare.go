@@ -30,6 +30,10 @@ func prepare(job config.Job, options Options) (*jobRun, diag.List, error) {
 	}
 	j := &jobRun{Job: job, force: options.Force, schema: schema}
 	var problems diag.List
+	if slices.ContainsFunc(schema.Dirs, func(dir string) bool { return config.SamePath(dir, job.Out) }) {
+		problems.Errorf(job.Pos, "output-is-schema", "%s holds the schema, so the next run would read the output as resources", job.Out).
+			Hintf("write to another folder, such as %s", filepath.Join(job.Out, "gen"))
+	}
 	j.entries = selectEntries(job, schema.Entries, &problems)
 	chosen := selectKinds(job, &problems)
 	importPath, err := importPathOf(job, chosen, &problems)

@@ -65,6 +65,9 @@ func (v *Validator) file(name string, data []byte, named bool, result *Result) {
 	switch {
 	case diags.HasErrors():
 		result.Diagnostics = append(result.Diagnostics, diags...)
+	case len(documents) == 0 && named:
+		// This is what a pipe holds when the program before it has failed.
+		result.Diagnostics.Errorf(diag.Pos{File: &diag.File{Name: name}, Line: 1, Col: 1}, "empty-file", "there is nothing to check")
 	case len(documents) == 1 && isProgram(documents[0]):
 		v.program(documents[0], result)
 	case named || slices.ContainsFunc(documents, func(d *source.Node) bool { return d.Get("apiVersion") != nil || d.Get("kind") != nil }):
