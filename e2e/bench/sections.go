@@ -120,8 +120,8 @@ func (b *bench) scaling() error {
 		resources, fields         int
 		moreResources, moreFields int
 	}{
-		{"3,000 made-up resources, against 300", 300, 24, 3000, 24},
-		{"5,000 fields in one resource, against 500", 1, 500, 1, 5000},
+		{"2,000 made-up resources, against 200", 200, 24, 2000, 24},
+		{"3,000 fields in one resource, against 300", 1, 300, 1, 3000},
 	} {
 		if err := errors.Join(b.invent("small", step.resources, step.fields), b.invent("large", step.moreResources, step.moreFields)); err != nil {
 			return err

@@ -36,8 +36,8 @@ func (r *reading) report(root *source.Node, fields *resource.Object, violation r
 	path := append(resource.PathOf("spec"), violation.Path...)
 	owner, field, sensitive := resolve(fields, violation.Path)
 	before := len(r.diags)
-	switch written := root.Value().At(path); {
-	case violation.Rule == "unknown-field":
+	switch written := root.Value().At(path); violation.Rule {
+	case "unknown-field":
 		key := path[len(path)-1].Key
 		d := r.diags.Errorf(root.Locate(path), "unknown-field", "%s is not a known field", path)
 		d.Suggest(key, namesOf(owner, len(violation.Path) == 1))

@@ -70,12 +70,12 @@ func oldSpecs(e resource.Expr, old *model.Object) verdict {
 		count[oldSpecs(arg, old)]++
 	}
 	low, high := 0.0, float64(len(e.Args))
-	switch {
-	case e.Op == resource.OpAll:
+	switch e.Op {
+	case resource.OpAll:
 		low = high
-	case e.Op == resource.OpAny:
+	case resource.OpAny:
 		low = 1
-	case e.Op == resource.OpNot:
+	case resource.OpNot:
 		high = 0
 	}
 	if e.Min != nil {

@@ -36,7 +36,7 @@ func (p probe) inputs() string {
 	if p.env.Templates != nil {
 		template, _ = fs.ReadFile(p.env.Templates, ".probe/template")
 	}
-	return fmt.Sprint(cache.BuildID(), p.env.Provider.Version, p.env.ImportPath, p.env.Docs, template)
+	return fmt.Sprint(cache.BuildID(), p.env.Provider.Version, p.env.ImportPath, p.env.Docs, string(template))
 }
 
 func (p probe) Resource(r *model.Resource) (target.Unit, error) {
