@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -16,7 +15,8 @@ import (
 )
 
 // BenchmarkThousandObjects runs in real time, against AWS's documented rates. It reads
-// the controller's peak memory from /proc, and so needs Linux.
+// the controller's peak memory from /proc, and so needs Linux. Without leader
+// election there is no Lease, so any write at rest is one too many.
 func BenchmarkThousandObjects(b *testing.B) {
 	const objects, resync = 1000, time.Minute
 	for b.Loop() {
@@ -27,12 +27,12 @@ func BenchmarkThousandObjects(b *testing.B) {
 			w.create([]kind{service, fleet}[i%2].manifest(fmt.Sprint("web-", i)))
 		}
 		metrics, start := freeAddress(b), time.Now()
-		controller := w.start("--poll", "5s", "--resync", resync.String(), "--metrics-address", metrics, "--leader-elect", "--leader-namespace", "facet-system")
-		for w.running() < objects {
+		controller := w.start("--poll", "5s", "--resync", resync.String(), "--metrics-address", metrics)
+		for ready := 0; ready < objects; ready = w.sum(metrics, `^facet_events_total.*reason="Ready"`) {
 			if time.Since(start) > 20*time.Minute {
-				b.Fatalf("%d objects are running", w.running())
+				b.Fatalf("%d objects are ready", ready)
 			}
-			time.Sleep(5 * time.Second)
+			time.Sleep(2 * time.Second)
 		}
 		converging := w.sim.Counts()
 		b.ReportMetric(time.Since(start).Seconds(), "s-to-converge")
@@ -41,13 +41,13 @@ func BenchmarkThousandObjects(b *testing.B) {
 
 		time.Sleep(5 * time.Second) // for the last Events to be sent
 		w.sim.ResetCalls()
-		writes := kubernetesWrites(b, metrics)
+		writes := w.sum(metrics, kubernetesWrites)
 		time.Sleep(resync * 3 / 2)
 		atRest := w.sim.Counts()
 		b.ReportMetric(float64(atRest.Reads), "aws-reads-at-rest")
 		for metric, value := range map[string]int{
 			"aws-throttled": converging.Throttled + atRest.Throttled, "aws-writes-at-rest": atRest.Writes,
-			"kube-writes-at-rest": kubernetesWrites(b, metrics) - writes,
+			"kube-writes-at-rest": w.sum(metrics, kubernetesWrites) - writes,
 		} {
 			if b.ReportMetric(float64(value), metric); value > 0 {
 				b.Errorf("%s: %d", metric, value)
@@ -58,8 +58,8 @@ func BenchmarkThousandObjects(b *testing.B) {
 		if b.ReportMetric(kibibytes/1024, "peak-MiB"); kibibytes > 200*1024 {
 			b.Errorf("the controller took %.0f MiB", kibibytes/1024)
 		}
-		if made := len(service.sizes(w.sim)) + len(fleet.sizes(w.sim)); made != objects {
-			b.Errorf("%d resources", made)
+		if made := len(service.sizes(w.sim)) + len(fleet.sizes(w.sim)); made != objects || w.running() != objects || writes == 0 {
+			b.Errorf("%d resources for %d running objects, after %d writes", made, w.running(), writes)
 		}
 	}
 }
@@ -80,20 +80,19 @@ func (w *world) running() int {
 	return count
 }
 
-// kubernetesWrites counts the controller's requests, except reads and PUTs. Only its
-// Lease is written with PUT: RBAC allows it to update nothing else.
-func kubernetesWrites(t testing.TB, address string) int {
-	body, err := fetch("http://" + address + "/metrics")
-	harness.Must(t, err)
-	writes := 0
-	for line := range strings.Lines(body) {
-		if strings.HasPrefix(line, "rest_client_requests_total") && !strings.Contains(line, `"GET"`) && !strings.Contains(line, `"PUT"`) {
-			count, _ := strconv.Atoi(strings.Fields(line)[1])
-			writes += count
-		}
+const kubernetesWrites = `^rest_client_requests_total.*method="(POST|PUT|PATCH|DELETE)"`
+
+// sum adds up the controller's metrics that match a pattern.
+func (w *world) sum(address, pattern string) int {
+	var body string
+	w.eventually(func() (err error) {
+		body, err = fetch("http://" + address + "/metrics")
+		return err
+	})
+	total := 0
+	for _, match := range regexp.MustCompile(`(?m)`+pattern+`.* (\d+)$`).FindAllStringSubmatch(body, -1) {
+		count, _ := strconv.Atoi(match[1])
+		total += count
 	}
-	if writes == 0 {
-		t.Fatal("the metrics show no write at all")
-	}
-	return writes
+	return total
 }
