@@ -236,11 +236,9 @@ func (e *Engine) observe(ctx context.Context, req WaitRequest) (wait.Observation
 // steady ends the operation, once the resources that this one replaces are gone.
 func (s *stepper) steady(ctx context.Context, message string) error {
 	if s.work.Searched && s.mayDestroy() && s.out.Plan == nil {
-		var found survey
-		if _, err := s.find(ctx, "", &found); err != nil {
+		if err := s.sweep(ctx); err != nil {
 			return err
 		}
-		s.retireOthers(&found)
 	}
 	s.work.Diagnoses = nil
 	if len(s.state.Retire) == 0 || s.req.Op != OpApply {

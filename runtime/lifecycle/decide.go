@@ -217,7 +217,7 @@ func (s *stepper) planRemoval(ctx context.Context) error {
 		if len(found.owned) == 0 && found.namesake.isAlive() {
 			return conflictWith(found.namesake)
 		}
-		found.missing = found.missing || len(found.owned) == 0
+		found.missing, s.work.Searched = found.missing || len(found.owned) == 0, len(found.owned) > 0
 	}
 	if s.doubts(found) {
 		return nil

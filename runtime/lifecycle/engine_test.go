@@ -123,7 +123,7 @@ func TestReplacementNeverDeletesForATakenName(t *testing.T) {
 	state := c.must(t, apply(`{"name":"w"}`)).State
 	c.must(t, lifecycle.Request{Owner: "you", Spec: js(`{"name":"v"}`)})
 	outcome, err := c.engine().Resume(t.Context(), apply(`{"name":"v"}`), state)
-	if errorAs[*lifecycle.ConflictError](t, err); outcome.State.ID != "w" {
+	if errorAs[*lifecycle.ConflictError](t, err).ID != "v" || outcome.State.ID != "w" {
 		t.Errorf("holding %q", outcome.State.ID)
 	}
 	c.expectWrites(t, "create w", "create v")
@@ -357,4 +357,14 @@ func TestGetAndListRetryAndDoubt(t *testing.T) {
 	if ids != "bc" {
 		t.Errorf("listed %q", ids)
 	}
+}
+
+func TestADeleteByOwnerSearchesAgain(t *testing.T) {
+	c := newCloud(false)
+	for _, spec := range []string{`{"zone":"a"}`, `{"zone":"b"}`} {
+		c.must(t, lifecycle.Request{Op: lifecycle.OpCreate, Owner: "me", Spec: js(spec), Wait: lifecycle.WaitNever})
+	}
+	c.staleFor(1)
+	c.must(t, lifecycle.Request{Op: lifecycle.OpDelete, Owner: "me"})
+	c.expectWrites(t, "create w-1", "create w-2", "delete w-2", "delete w-1")
 }

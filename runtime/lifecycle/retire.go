@@ -13,7 +13,7 @@ import (
 // retire deletes the first resource of State.Retire, or watches it go.
 func (s *stepper) retire(ctx context.Context) error {
 	if len(s.state.Retire) == 0 {
-		return s.retired(nil)
+		return s.retired(ctx, nil)
 	}
 	live, err := s.read(ctx, s.state.Retire[0])
 	if err != nil || (live == nil || s.mayLag(live)) && !s.work.DeleteSent && s.doubtAbsence(0) {
@@ -22,9 +22,9 @@ func (s *stepper) retire(ctx context.Context) error {
 	s.seen()
 	switch {
 	case live == nil, live.Status == Deleted, s.isForeign(live) && !s.req.TakeOver:
-		return s.gone(live)
+		return s.gone(ctx, live)
 	case live.Status == Deleting && s.leavesEarly():
-		return s.gone(live)
+		return s.gone(ctx, live)
 	case live.Status == Deleting, s.work.DeleteSent && s.sinceWrite() < s.traits.Consistency:
 		s.out.Live, s.work.DeleteSent = live, true
 		return s.awaitDeletion(ctx, PhaseDeleting, live)
@@ -53,14 +53,14 @@ func (s *stepper) deletionSpec(live *Live) resource.Value {
 func (s *stepper) deleted(ctx context.Context, result Result, err error) error {
 	switch {
 	case errors.Is(err, ErrNotFound):
-		return s.gone(s.out.Live)
+		return s.gone(ctx, s.out.Live)
 	case errors.Is(err, ErrTokenUsed):
 		s.work.Spent++
 		return Retryable(err, 0)
 	case err != nil:
 		return err
 	case s.leavesEarly(), result.Live != nil && result.Live.Status == Deleted:
-		return s.gone(s.out.Live)
+		return s.gone(ctx, s.out.Live)
 	}
 	s.work.DeleteSent, s.work.Cursor = true, result.Cursor
 	if result.Pending != "" {
@@ -81,7 +81,7 @@ func (s *stepper) awaitDeletion(ctx context.Context, phase Phase, live *Live) er
 	case seen.Verdict == wait.Failed:
 		return &FailedError{Message: cmp.Or(seen.Message, "it cannot be deleted"), Diagnoses: seen.Diagnoses}
 	case seen.Verdict == wait.Done && live.Status == Deleting && phase == PhaseDeleting:
-		return s.gone(live)
+		return s.gone(ctx, live)
 	case phase != PhaseDeleting:
 		return s.pause(phase, s.req.Poll, "waiting until the earlier "+live.ID+" is gone")
 	case live.Status != Deleting:
@@ -92,7 +92,7 @@ func (s *stepper) awaitDeletion(ctx context.Context, phase Phase, live *Live) er
 }
 
 // gone strikes the first resource off State.Retire. Last is its last report, if there is one.
-func (s *stepper) gone(last *Live) error {
+func (s *stepper) gone(ctx context.Context, last *Live) error {
 	if s.state.ID == s.state.Retire[0] {
 		s.state.ID = ""
 	}
@@ -100,12 +100,19 @@ func (s *stepper) gone(last *Live) error {
 	if s.state.Retire = s.state.Retire[1:]; len(s.state.Retire) > 0 {
 		return s.pause(PhaseDeleting, 0, "deleting "+s.state.Retire[0])
 	}
-	return s.retired(last)
+	return s.retired(ctx, last)
 }
 
-func (s *stepper) retired(last *Live) error {
+func (s *stepper) retired(ctx context.Context, last *Live) error {
 	s.state.Retire = nil
+	if s.req.Op == OpDelete && s.work.Searched && !s.leavesEarly() {
+		if err := s.sweep(ctx); err != nil {
+			return err
+		}
+	}
 	switch {
+	case len(s.state.Retire) > 0:
+		return s.pause(PhaseDeleting, 0, "deleting "+s.state.Retire[0])
 	case s.req.Op == OpDelete:
 		s.state.ID, s.state.Adopted, s.state.Seen = "", "", time.Time{}
 		return s.finish("deleted")
@@ -115,4 +122,16 @@ func (s *stepper) retired(last *Live) error {
 	default:
 		return s.prepareCreation(tokenAfter(s.rootToken(), cmp.Or(last, &Live{ID: s.work.Replaced, Created: s.work.Started})))
 	}
+}
+
+// sweep searches once more, now that reads have had time to catch up, and marks the owner's
+// other resources for deletion.
+func (s *stepper) sweep(ctx context.Context) error {
+	var found survey
+	if _, err := s.find(ctx, "", &found); err != nil {
+		return err
+	}
+	s.work.Searched = false
+	s.retireOthers(&found)
+	return nil
 }
