@@ -37,7 +37,9 @@ func newTwoVersions(t *testing.T) twoVersions {
 
 func (v twoVersions) path(name string) string { return filepath.Join(v.dir, name) }
 
-func generating(schema string) []string { return []string{"generate", "--schema", schema, "--out", "out"} }
+func generating(schema string) []string {
+	return []string{"generate", "--schema", schema, "--out", "out"}
+}
 
 func (v twoVersions) start(t *testing.T, schema string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), v.facet, generating(schema)...)
