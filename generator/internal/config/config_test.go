@@ -106,3 +106,11 @@ func TestImportPathOf(t *testing.T) {
 		}
 	}
 }
+
+func TestTheManualsExampleLoads(t *testing.T) {
+	_, rest, _ := strings.Cut(foldertest.Read(t, "../../../docs")["commands.md"], "```yaml\n")
+	example, _, _ := strings.Cut(rest, "```")
+	if jobs, diags := load(t, example); len(jobs) != 2 {
+		t.Errorf("got %+v\n%s", jobs, diags.Text())
+	}
+}
