@@ -47,11 +47,11 @@ var fleetCauses = []cause{
 
 func (w *world) wantCause(c cause, id string, began time.Time, err error) {
 	w.Helper()
-	failed := w.failure(err)
-	if len(failed.Diagnoses) == 0 {
+	causes := w.failure(err)
+	if len(causes) == 0 {
 		w.Fatalf("%v: no cause", err)
 	}
-	if d := failed.Diagnoses[0]; d.Code != c.code || d.Fix == "" || len(d.Evidence) == 0 || !strings.Contains(strings.Join(d.Evidence, "\n"), c.evidence) {
+	if d := causes[0]; d.Code != c.code || d.Fix == "" || len(d.Evidence) == 0 || !strings.Contains(strings.Join(d.Evidence, "\n"), c.evidence) {
 		w.Errorf("the first cause is %s: %s; want %s, with %q and a fix", d.Code, d, c.code, c.evidence)
 	}
 	w.wantPromptly(c.code+" was shown", w.shown[c.code], w.ExposedAt(id))
@@ -125,7 +125,7 @@ func TestARollbackFailsTheWaitAndNamesItsCause(t *testing.T) {
 			w.running(web(settings))
 			w.Script("web:2", scenario)
 			service, err := w.services.Apply(w.Context(), owner, web(settings, second))
-			if got := codes(w.failure(err).Diagnoses); !slices.Equal(got, want) {
+			if got := codes(w.failure(err)); !slices.Equal(got, want) {
 				w.Errorf("the causes are %v, want %v", got, want)
 			}
 			w.wantError(err, "web:2 failed and was rolled back; web:1 runs")
@@ -165,7 +165,7 @@ func TestAFirstDeploymentHasNothingToRollBackTo(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.Script("web", awssim.BadImage)
 		_, err := w.services.Apply(w.Context(), owner, web(rollback))
-		if got := codes(w.failure(err).Diagnoses); !slices.Equal(got, []string{"image-pull", "deployment-failed"}) {
+		if got := codes(w.failure(err)); !slices.Equal(got, []string{"image-pull", "deployment-failed"}) {
 			w.Errorf("the causes are %v", got)
 		}
 	})
@@ -248,7 +248,7 @@ func TestAWaitThatMayNotReadTasksSaysSoAndCarriesOn(t *testing.T) {
 		w.Inject(awssim.Fault{Action: "ListTasks", Kind: awssim.AccessDenied})
 		w.Script("web", awssim.Crash)
 		_, err := w.services.Apply(w.Context(), owner, web())
-		if got := codes(w.failure(err).Diagnoses); !slices.Equal(got, []string{"tasks-keep-failing", "tasks-unreadable"}) {
+		if got := codes(w.failure(err)); !slices.Equal(got, []string{"tasks-keep-failing", "tasks-unreadable"}) {
 			w.Errorf("the causes are %v", got)
 		}
 		w.wantError(err, "ecs:ListTasks")

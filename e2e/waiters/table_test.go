@@ -98,7 +98,7 @@ func (r row) ours(w *world) string {
 		return "success"
 	}
 	verdict := "failure"
-	if causes := codes(w.failure(err).Diagnoses); len(causes) > 0 {
+	if causes := codes(w.failure(err)); len(causes) > 0 {
 		verdict += ": `" + strings.Join(causes, "`, `") + "`"
 	}
 	return verdict

@@ -166,14 +166,14 @@ func (w *world) wantSent(action, member, want string) {
 }
 
 // failure returns why a wait failed, which it must have done before its deadline.
-func (w *world) failure(err error) *lifecycle.FailedError {
+func (w *world) failure(err error) []wait.Diagnosis {
 	w.Helper()
 	failed, ok := errors.AsType[*lifecycle.FailedError](err)
 	if !ok {
 		w.Fatalf("got %v, want a failed wait", err)
 	}
 	w.note(failed.Diagnoses)
-	return failed
+	return failed.Diagnoses
 }
 
 func (w *world) wantError(err error, fragments ...string) {
