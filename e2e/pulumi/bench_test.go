@@ -19,14 +19,13 @@ import (
 )
 
 // BenchmarkProvider times a plugin from its start to its first answer. The peer
-// is a provider with no resources on Pulumi's own provider.Main: the least that
-// one written the usual way can cost.
+// is a provider with no resources on the plugin packages of Pulumi's SDK: the
+// least that one written the usual way can cost.
 func BenchmarkProvider(b *testing.B) {
-	dir := harness.Module(b, "example.com/peer")
-	harness.Write(b, filepath.Join(dir, "main.go"), harness.Read(b, "testdata/peer/main.go"))
-	harness.Run(b, dir, nil, "go", "build", "-o", "peer", ".")
+	peer := filepath.Join(b.TempDir(), "peer")
+	harness.Run(b, ".", nil, "go", "build", "-ldflags=-w", "-o", peer, "./testdata/peer")
 
-	for _, plugin := range [][2]string{{"facet-aws", pulumitest.AWS(b)}, {"empty-peer", filepath.Join(dir, "peer")}} {
+	for _, plugin := range [][2]string{{"facet-aws", pulumitest.AWS(b)}, {"empty-peer", peer}} {
 		b.Run(plugin[0], func(b *testing.B) {
 			var peak float64
 			for b.Loop() {

@@ -39,7 +39,7 @@ func TestManualsOwnProvider(t *testing.T) {
 	harness.Facet(t, dir, "generate", "--schema", harness.Root("golden", "testdata", "schemas", "library"), "--out", "out", "--target", "go,pulumi")
 	harness.Write(t, filepath.Join(dir, "main.go"), snippet(t, "func main()"))
 	plugin := filepath.Join(dir, "pulumi-resource-library")
-	harness.Run(t, dir, nil, "go", "build", "-o", plugin, ".")
+	harness.Run(t, dir, nil, "go", "build", "-ldflags=-w", "-o", plugin, ".")
 
 	stack := pulumitest.NewStack(t, plugin)
 	stack.Write("resources:\n  atlases:\n    type: library:stock:Shelf\n    properties: {capacity: 501}\n")

@@ -11,7 +11,11 @@ import (
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
-const sdkModule = "example.com/app/out/pulumi/sdk/go"
+const (
+	sdkModule = "example.com/app/out/pulumi/sdk/go"
+	// An SDK is large and compiled afresh in each run.
+	unoptimised = "-gcflags=example.com/app/...=-N -l"
+)
 
 // generateSDKs returns a Go module that has the SDKs below out/, and requires the Go one.
 func generateSDKs(t *testing.T, schema, targets string) string {
@@ -39,7 +43,7 @@ func TestSDKsCompile(t *testing.T) {
 			wantText(t, harness.Run(t, node, nil, harness.Tool(t, "node"), "-p", "require('./bin').Provider.name"), "Provider")
 			harness.Run(t, sdk, nil, harness.Tool(t, "python"), "-W", "error", "-m", "compileall", "-q", "python")
 			if name != "aws" { // which the inline program builds
-				harness.Run(t, dir, nil, "go", "build", sdkModule+"/...")
+				harness.Run(t, dir, nil, "go", "build", unoptimised, sdkModule+"/...")
 			}
 		})
 	}
@@ -49,7 +53,7 @@ func TestInlineGoProgram(t *testing.T) {
 	t.Parallel()
 	dir := generateSDKs(t, "builtin:aws", "sdk-go")
 	harness.Write(t, filepath.Join(dir, "main.go"), harness.Read(t, "testdata/inline/main.go"))
-	harness.Run(t, dir, nil, "go", "build", "-o", "inline", ".")
+	harness.Run(t, dir, nil, "go", "build", unoptimised, "-ldflags=-w", "-o", "inline", ".")
 
 	sim := awssim.Start(t, awssim.Options{Speed: awssim.Instant})
 	output := harness.Run(t, dir, pulumitest.Env(t, pulumitest.AWS(t), sim.Env()...), filepath.Join(dir, "inline"))

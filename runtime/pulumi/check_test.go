@@ -89,8 +89,8 @@ func TestConfiguration(t *testing.T) {
 	if got, want := fromWire(checked.GetInputs()).String(), `{key: (secret), retries: "3", town: "7", version: "1.0.0"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	checked = ok(s.CheckConfig(t.Context(), &rpc.CheckRequest{News: props(`{"retries": "many", "twon": "a"}`)}))(t)
-	if got := failedPaths(checked); !slices.Equal(got, []string{"retries", "twon"}) {
+	checked = ok(s.CheckConfig(t.Context(), &rpc.CheckRequest{News: props(`{"retries": "many", "village": "a"}`)}))(t)
+	if got := failedPaths(checked); !slices.Equal(got, []string{"retries", "village"}) {
 		t.Errorf("failures at %v", got)
 	}
 

@@ -1,25 +1,32 @@
-// Command peer is a provider with no resources, on Pulumi's own provider.Main.
+// Command peer is a provider with no resources, on the plugin packages of Pulumi's SDK.
 package main
 
 import (
 	"context"
+	"fmt"
 	"log"
 
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/provider"
+	"github.com/blang/semver"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/protobuf/types/known/emptypb"
+	"google.golang.org/grpc"
 )
 
-type empty struct {
-	rpc.UnimplementedResourceProviderServer
-}
+type empty struct{ plugin.UnimplementedProvider }
 
-func (empty) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {
-	return &rpc.PluginInfo{Version: "1.0.0"}, nil
+func (*empty) GetPluginInfo(context.Context) (plugin.PluginInfo, error) {
+	return plugin.PluginInfo{Version: &semver.Version{Major: 1}}, nil
 }
 
 func main() {
-	if err := provider.Main("peer", func(*provider.HostClient) (rpc.ResourceProviderServer, error) { return empty{}, nil }); err != nil {
+	served, err := rpcutil.ServeWithOptions(rpcutil.ServeOptions{Init: func(server *grpc.Server) error {
+		rpc.RegisterResourceProviderServer(server, plugin.NewProviderServer(&empty{}))
+		return nil
+	}})
+	if err != nil {
 		log.Fatal(err)
 	}
+	fmt.Println(served.Port)
+	log.Fatal(<-served.Done)
 }
