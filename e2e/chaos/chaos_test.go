@@ -88,13 +88,13 @@ type world struct {
 	// callsLeft counts down to the next crash.
 	callsLeft int
 	kill      func()
-	fleets    map[string]bool // all that ever ran
+	fleets    map[string]version // all that ever ran
 	history   []string
 }
 
 func newWorld(t *testing.T, seed uint64, total map[string]int) *world {
 	w := &world{
-		t: t, sim: awssim.New(awssim.Options{}), total: total, fleets: map[string]bool{},
+		t: t, sim: awssim.New(awssim.Options{}), total: total, fleets: map[string]version{},
 		specs: rand.New(rand.NewPCG(seed, 1)), faults: rand.New(rand.NewPCG(seed, 2)),
 	}
 	w.sim.Before(w.fault)
@@ -116,7 +116,7 @@ func (w *world) fault(call awssim.Call) awssim.FaultKind {
 		kind, name = awssim.ServerError, "server error"
 	case n < 15, call.Write && n < 30:
 		kind, name = awssim.LostResponse, "lost response"
-	case n < 55 && !call.Write && call.Time.Sub(w.lastWrite) < lag && !w.replacesInstantFleet():
+	case n < 55 && !call.Write && call.Time.Sub(w.lastWrite) < lag && !w.outdates(call):
 		kind, name = awssim.StaleRead, "stale read"
 	}
 	w.total[name]++
@@ -124,11 +124,20 @@ func (w *world) fault(call awssim.Call) awssim.FaultKind {
 	return kind
 }
 
-// replacesInstantFleet guards against a harshness of the simulator: a stale read hides an old
-// fleet along with the new one, and an instant replacement is over before reads catch up.
-func (w *world) replacesInstantFleet() bool {
-	alive := w.sim.Fleets()
-	return len(alive) > 1 && slices.ContainsFunc(alive, func(f awssim.Fleet) bool { return f.Type == "instant" })
+// outdates reports whether a stale answer to a call would lag by more than lag. The simulator
+// turns back every fleet in the answer, however long ago its last write was.
+func (w *world) outdates(call awssim.Call) bool {
+	input := fmt.Sprint(call.Input)
+	return slices.ContainsFunc(w.sim.Fleets(), func(f awssim.Fleet) bool {
+		isAsked := strings.Contains(input, f.ID) || !strings.Contains(input, "fleet-")
+		return isAsked && call.Time.Sub(w.fleets[f.ID].since) >= lag
+	})
+}
+
+// version is what was last written to a fleet, and when.
+type version struct {
+	written string
+	since   time.Time
 }
 
 func (w *world) called(call awssim.Call) {
@@ -140,7 +149,9 @@ func (w *world) called(call awssim.Call) {
 	if call.Write {
 		w.lastWrite = call.Time
 		for _, fleet := range w.sim.Fleets() {
-			w.fleets[fleet.ID] = true
+			if written := fmt.Sprint(fleet.Target, fleet.Tags); written != w.fleets[fleet.ID].written {
+				w.fleets[fleet.ID] = version{written, call.Time}
+			}
 		}
 	}
 	if w.callsLeft--; w.callsLeft == 0 {

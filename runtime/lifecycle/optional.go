@@ -178,8 +178,8 @@ type Report struct {
 type Rescuer interface {
 	// PlanRescue says what Rescue would do, or refuses with an error. It writes nothing.
 	PlanRescue(ctx context.Context, live *Live) (RescuePlan, error)
-	// Rescue records the count in a tag under [TagPrefix], unless a count is recorded and
-	// the resource is at zero, and only then scales to zero.
+	// Rescue records the count in a tag under [TagPrefix], and only then scales to zero. A
+	// second rescue keeps the higher of the recorded count and the present one.
 	Rescue(ctx context.Context, live *Live) (Result, error)
 	// Restore scales to count, or to the recorded count if that is nil, and only then
 	// removes the record.
