@@ -44,8 +44,10 @@ func (s clientSyntax) scalar(n, parent *node) string {
 		at = at.UTC()
 		text = fmt.Sprintf("time.Date(%d, time.%s, %d, %d, %d, %d, %d, time.UTC)",
 			at.Year(), at.Month(), at.Day(), at.Hour(), at.Minute(), at.Second(), at.Nanosecond())
-	case isClientEnum(n.typ):
+	case n.typ.Enum != nil && n.kind == resource.KindString:
 		text = s.constant(n.typ.Enum, n.scalar.AsString())
+	case n.typ.Enum != nil:
+		text = s.constant(n.typ.Enum, text)
 	case n.typ.Kind == resource.TypeNumber && n.kind == resource.KindInt:
 		text += ".0"
 	}

@@ -82,13 +82,11 @@ func ClientType(t *model.Type, qualifier string) string {
 }
 
 func isClientPointer(t *model.Type) bool {
-	if isClientEnum(t) {
+	if t.Enum != nil && t.Kind == resource.TypeString {
 		return slices.Contains(t.Enum.Accepted(), "")
 	}
 	return t.Kind.IsScalar() || t.Kind == resource.TypeObject
 }
-
-func isClientEnum(t *model.Type) bool { return t.Enum != nil && t.Kind == resource.TypeString }
 
 func clientItemType(t *model.Type, qualifier string) string {
 	switch {
@@ -98,7 +96,7 @@ func clientItemType(t *model.Type, qualifier string) string {
 		return "[]" + clientItemType(t.Items, qualifier)
 	case t.Object != nil:
 		return qualifier + t.Object.Go
-	case isClientEnum(t):
+	case t.Enum != nil:
 		return qualifier + t.Enum.Go
 	case t.Kind == resource.TypeTimestamp:
 		return "time.Time"

@@ -2,6 +2,7 @@ package example
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/facetgen/facet/runtime/resource"
@@ -151,15 +152,23 @@ func (p *Program) pulumiYAML() string {
 	return out.String()
 }
 
-// yamlSettings declares the settings. A project's config has no type for
-// fractions, so those are variables.
+// survivesConfig reports whether a project's config can hold a value. It has no
+// type for fractions, and turns a string such as "1" into what it looks like.
+func survivesConfig(v resource.Value) bool {
+	text := v.AsString()
+	_, notNumber := strconv.ParseFloat(text, 64)
+	_, notBoolean := strconv.ParseBool(text)
+	return v.Kind() == resource.KindInt || notNumber != nil && notBoolean != nil && YAMLString(text) == text
+}
+
+// yamlSettings declares the settings, as config where it can and else as variables.
 func (p *Program) yamlSettings(out *yamlPrinter) {
 	config, variables := newYAMLPrinter(false), newYAMLPrinter(false)
 	config.depth, variables.depth = 1, 1
 	for _, s := range p.settings {
-		if kind := s.pick("string", "integer", ""); kind != "" {
+		if survivesConfig(s.sample) {
 			config.commentLine(s.comment)
-			config.line(s.ident, ":\n    type: ", kind, "\n    default: ", out.literal(s.sample))
+			config.line(s.ident, ":\n    type: ", s.pick("string", "integer", ""), "\n    default: ", out.literal(s.sample))
 		} else {
 			variables.commentLine(s.comment)
 			variables.line(s.ident, ": ", out.literal(s.sample))

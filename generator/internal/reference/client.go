@@ -16,9 +16,7 @@ func goPage(s *source) *Page {
 		b.sections[o] = b.claim(o.Go)
 	}
 	for _, e := range r.Enums {
-		if e.Kind == resource.TypeString {
-			b.enumSections[e] = b.claim(e.Go)
-		}
+		b.enumSections[e] = b.claim(e.Go)
 	}
 
 	b.addOverview()

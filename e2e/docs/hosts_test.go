@@ -1,0 +1,108 @@
+package docs_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/e2e/internal/linkcheck"
+)
+
+// existingSite copies a small site that has no go.mod, and gives it a schema
+// with the AWS resources and the odd ones.
+func existingSite(t *testing.T, generator string) string {
+	t.Helper()
+	dir := t.TempDir()
+	harness.Must(t, os.CopyFS(dir, os.DirFS(fixture(generator))))
+	harness.Must(t, os.CopyFS(filepath.Join(dir, "schema"), os.DirFS(fixture("odd"))))
+	harness.Write(t, filepath.Join(dir, "schema", "provider.yaml"),
+		harness.Read(t, fixture("aws", "provider.yaml"))+"displayName: Odd <i>shapes</i>\nbanner: A <b>preview</b>.\n")
+	return dir
+}
+
+func checkBuiltSite(t *testing.T, public, name string) tab {
+	t.Helper()
+	linkcheck.HTML(t, public, "/site/")
+	url := serveAt(t, public, "/site/") + "reference/"
+	page := openTab(t, url+"ecs/service/pulumi/")
+	page.switchesLanguage()
+	page.do(chromedp.Navigate(url + "ecs/service/pulumi/#inputs"))
+	page.screenshot(name)
+	for _, kind := range []string{"pulumi", "kubeform", "go"} {
+		page.keepsTextAsText(url + "lambda/text/" + kind + "/")
+	}
+	return page
+}
+
+func buildWithHugo(t *testing.T, dir string) {
+	t.Helper()
+	// Raw HTML, which is left off, would be a warning.
+	harness.Run(t, dir, nil, harness.Tool(t, "hugo"), "--panicOnWarning", "--cacheDir", t.TempDir())
+}
+
+func TestHugo(t *testing.T) {
+	t.Parallel()
+	dir := existingSite(t, "hugo")
+	harness.Facet(t, dir, "generate")
+	buildWithHugo(t, dir)
+	page := checkBuiltSite(t, filepath.Join(dir, "public"), "hugo")
+	page.await(`document.getElementById("audience").innerText`, "operators")
+}
+
+func TestHugoWithoutAPrefix(t *testing.T) {
+	t.Parallel()
+	dir := existingSite(t, "hugo")
+	harness.Facet(t, dir, "generate", "--schema", "schema", "--out", ".facet", "--target", "docs", "--docs-flavor", "hugo", "--docs-content", "content/reference")
+	buildWithHugo(t, dir)
+	linkcheck.HTML(t, filepath.Join(dir, "public"), "/site/")
+}
+
+func TestMkDocs(t *testing.T) {
+	t.Parallel()
+	dir := existingSite(t, "mkdocs")
+	harness.Facet(t, dir, "generate")
+	harness.Run(t, dir, nil, harness.Tool(t, "mkdocs"), "build", "--strict")
+	checkBuiltSite(t, filepath.Join(dir, "public"), "mkdocs")
+}
+
+func TestForceTakesOverPages(t *testing.T) {
+	t.Parallel()
+	dir := existingSite(t, "mkdocs")
+	taken, kept := filepath.Join(dir, "docs/reference/ecs/service/pulumi.md"), filepath.Join(dir, "docs/reference/ecs/guide.md")
+	harness.Write(t, taken, "by hand")
+	harness.Write(t, kept, "by hand")
+	refused := harness.Exec(t, dir, nil, harness.Command(t, "facet"), "generate")
+	if !strings.Contains(refused.Stderr, "--force") || harness.Read(t, taken) != "by hand" {
+		t.Errorf("a page that was written by hand was not refused:\n%s", refused.Stderr)
+	}
+	harness.Facet(t, dir, "generate", "--force")
+	if !strings.Contains(harness.Read(t, taken), "## Inputs") || harness.Read(t, kept) != "by hand" {
+		t.Error("--force must take over the one page, and leave the other")
+	}
+}
+
+func TestNoLinkIsBroken(t *testing.T) {
+	eachSchema(t, "site", func(t *testing.T, _, dir string) {
+		linkcheck.Markdown(t, filepath.Join(dir, "out", "docs"))
+		linkcheck.HTML(t, filepath.Join(dir, "out", "site"), "/any/base/")
+	})
+}
+
+func TestManualShowsTheTestedSettings(t *testing.T) {
+	manual := harness.Read(t, harness.Root("docs", "docs-sites.md"))
+	for _, file := range []string{"hugo/facet.yaml", "mkdocs/facet.yaml"} {
+		if !strings.Contains(manual, harness.Read(t, fixture(file))) {
+			t.Errorf("the manual does not show %s", file)
+		}
+	}
+	tested := harness.Read(t, fixture("hugo/layouts/all.html")) + harness.Read(t, fixture("mkdocs/mkdocs.yml"))
+	for _, block := range fence.FindAllStringSubmatch(manual, -1) {
+		if strings.Contains(block[2], "facet.js") && !strings.Contains(tested, block[2]) {
+			t.Errorf("no tested site has this from the manual:\n%s", block[2])
+		}
+	}
+}
