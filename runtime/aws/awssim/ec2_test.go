@@ -73,6 +73,9 @@ func populate(v reflect.Value) {
 		v.Set(reflect.New(v.Type().Elem()))
 		populate(v.Elem())
 	case reflect.Slice:
+		if v.Type().Elem().Kind() == reflect.Interface {
+			return // reflection cannot choose a union's member
+		}
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		populate(v.Index(0))
 	case reflect.Struct:
@@ -99,7 +102,7 @@ func wantEcho(t *testing.T, at string, sent, got reflect.Value) {
 	sent, got = reflect.Indirect(sent), reflect.Indirect(got)
 	switch {
 	case !sent.IsValid() || sent.IsZero():
-	case !got.IsValid() || got.IsZero():
+	case !got.IsValid() || got.IsZero() || got.Kind() == reflect.Slice && got.Len() == 0:
 		t.Errorf("%s did not come back", at)
 	case sent.Kind() == reflect.Struct:
 		for field, member := range sent.Fields() {
