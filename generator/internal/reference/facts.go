@@ -120,11 +120,14 @@ func limits(s *sentences, t *model.Type, subject string) {
 		s.add(plain("Value" + subject + ": " + text + "."))
 	}
 	if text := bounds(l.MinSize, l.MaxSize); text != "" {
-		noun := "Items"
-		if t.Kind == resource.TypeString {
+		var noun string
+		switch t.Kind {
+		case resource.TypeString:
 			noun = "Length"
-		} else if t.Kind == resource.TypeMap {
+		case resource.TypeMap:
 			noun = "Entries"
+		default:
+			noun = "Items"
 		}
 		s.add(plain(noun + subject + ": " + text + "."))
 	}
