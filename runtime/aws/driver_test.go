@@ -149,7 +149,7 @@ func TestErrorsAreSorted(t *testing.T) {
 		{"create", api("Invalid", "no"), nil, never},
 		{"read", api("Invalid", "not yet"), nil, never},
 		{"read", api("ThrottlingException", ""), nil, 0},
-		{"read", &smithyhttp.ResponseError{Response: &smithyhttp.Response{Response: &http.Response{StatusCode: 503}}, Err: api("Down", "")}, nil, outageTime},
+		{"read", &smithyhttp.ResponseError{Response: &smithyhttp.Response{Response: &http.Response{StatusCode: http.StatusServiceUnavailable}}, Err: api("Down", "")}, nil, outageTime},
 		{"read", unsent, nil, unreachableTime},
 		{"read", fmt.Errorf("get identity: get credentials: %w", unsent), nil, never},
 		{"read", &smithy.CanceledError{Err: context.Canceled}, nil, never},

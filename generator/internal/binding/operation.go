@@ -66,8 +66,9 @@ func (s *sdkResolver) argument(t sdkdesc.Type, node *source.Node, refs []string)
 	var values []model.ArgumentValue
 	for _, node := range nodes {
 		kind := s.types.Kind(t)
-		if !(node.Kind == resource.KindString && s.types.IsText(t) || node.Kind == resource.KindBool && kind == sdkdesc.Bool ||
-			node.Kind == resource.KindInt && kind == sdkdesc.Integer) {
+		fits := node.Kind == resource.KindString && s.types.IsText(t) || node.Kind == resource.KindBool && kind == sdkdesc.Bool ||
+			node.Kind == resource.KindInt && kind == sdkdesc.Integer
+		if !fits {
 			s.diags.Errorf(node.Pos, "member-type", "the member is %s, which this %s cannot fill", t, node.Kind)
 			continue
 		}

@@ -81,7 +81,9 @@ func TestSDKFaults(t *testing.T) {
 			c.at = c.replacement
 		}
 		line := 1 + strings.Count(text[:strings.Index(text, c.at)], "\n")
-		i := slices.IndexFunc(diags, func(d diag.Diagnostic) bool { return d.ID == c.id && d.Line == line && filepath.Base(d.File) == "crate.yaml" })
+		i := slices.IndexFunc(diags, func(d diag.Diagnostic) bool {
+			return d.ID == c.id && d.Line == line && filepath.Base(d.File) == "crate.yaml"
+		})
 		if i < 0 || slices.ContainsFunc(diags, func(d diag.Diagnostic) bool { return d.ID != c.id }) {
 			t.Errorf("with %q: want only %s, on line %d; got\n%s", c.replacement, c.id, line, diags.Text())
 			continue

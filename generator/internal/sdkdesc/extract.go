@@ -49,11 +49,10 @@ func Locate(ctx context.Context, dir, service string) (Source, error) {
 	}
 	if err != nil {
 		cause, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
-		if cause == "" {
+		if cause, _, _ = strings.Cut(cause, "; to "); cause == "" {
 			cause = err.Error()
 		}
-		return Source{}, fmt.Errorf("cannot find the SDK's source: %s\nin a Go module, run: go get %s",
-			strings.TrimSuffix(cause, "; to add it:"), service)
+		return Source{}, fmt.Errorf("cannot find the SDK's source: %s\nin a Go module, run: go get %s", cause, service)
 	}
 	var found struct {
 		Dir    string

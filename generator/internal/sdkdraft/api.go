@@ -62,7 +62,9 @@ func (d *drafter) findID() error {
 			d.live, d.result = d.types.Element(member.Type), member.Name
 		}
 	}
-	for _, suffix := range []string{"Name", "Id", "Arn", "ARN", "Identifier", "Url"} {
+	// The last word alone may name the id, as a SecurityGroup has a GroupId.
+	words := names.Words(d.name)
+	for _, suffix := range []string{"Name", "Id", "Arn", "ARN", "Identifier", "Url", words[len(words)-1] + "Id"} {
 		member, ok := d.first(d.live, d.name+suffix, suffix)
 		part := idPart{name: "id", member: member.Name, asked: []string{
 			member.Name, member.Name + "s", d.name + suffix, d.name + suffix + "s", d.name, d.plural(), d.name + "Identifier", "Identifier",
@@ -277,8 +279,12 @@ func (d *drafter) status() *node {
 func (d *drafter) notFound() []string {
 	codes := d.source.ErrorCodes()
 	if len(codes) == 0 {
-		// EC2 declares no errors, and spells these in two ways.
-		return []string{"Invalid" + d.name + "Id.NotFound", "Invalid" + d.name + "ID.NotFound"}
+		// EC2 declares no errors, and spells this one in several ways.
+		words := names.Words(d.name)
+		for _, stem := range slices.Compact([]string{d.name + "Id", d.name + "ID", d.name, words[len(words)-1]}) {
+			codes = append(codes, "Invalid"+stem+".NotFound")
+		}
+		return codes
 	}
 	for _, stem := range []string{d.name + "NotFound", "NoSuch" + d.name, "ResourceNotFound", "NotFound"} {
 		if found := slices.DeleteFunc(slices.Clone(codes), func(code string) bool { return !strings.HasPrefix(code, stem) }); len(found) > 0 {

@@ -43,8 +43,9 @@ func declareSDKDriver(file *jen.File, r *model.Resource) {
 		jen.Return(jen.Qual(driverPackage, "NewDriver").Call(
 			jen.Qual(s.Types.Package, "NewFromConfig").Call(jen.Id("cfg")),
 			bound("Binding").Add(gocode.Lines(s.binding()...)))))
-	for i := 0; i < len(s.pending); i++ {
-		s.pending[i]()
+	// Declaring one function may call for more.
+	for ; len(s.pending) > 0; s.pending = s.pending[1:] {
+		s.pending[0]()
 	}
 }
 
