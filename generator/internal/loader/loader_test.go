@@ -50,6 +50,28 @@ func TestALayerChangesItsBase(t *testing.T) {
 	}
 }
 
+func TestALayerTellsFieldsFromKeywords(t *testing.T) {
+	const base = `{resource: a.B, fields: {
+		permissions: {type: string},
+		spec: {type: object, fields: {x: {type: string}, y: {type: string}}, rules: [{id: first, require: [x]}]}},
+		rules: [{id: guarded, when: {permissions: [read]}, require: [spec]}]}`
+	const over = `{resource: a.B, fields: {spec: {rules: [{id: second, require: [y]}]}}, rules: [{id: guarded, when: {permissions: [write]}}]}`
+	r, diags := bareSchema(t).Load(&Entry{files: []file{{name: "base.yaml", data: []byte(base)}, {name: "over.yaml", data: []byte(over)}}})
+	if diags != nil {
+		t.Fatal(diags)
+	}
+	if rules := r.Spec.Field("spec").Type.Object.Rules; len(rules) != 2 {
+		t.Errorf("the field spec has %d rules, want the base's and the layer's", len(rules))
+	}
+	var sentence string
+	for _, span := range r.Spec.Rules[0].Sentence {
+		sentence += span.Spell(model.KubeName)
+	}
+	if want := "When permissions is write, spec must be set."; sentence != want {
+		t.Errorf("got %q, want %q", sentence, want)
+	}
+}
+
 func TestProse(t *testing.T) {
 	for written, want := range map[string]string{
 		`${sensor.deviceId} and ${url}`: "<sensor.deviceID> and <url>",

@@ -11,9 +11,30 @@ import (
 // listKeys names the lists that merge item by item, each with the key that identifies an item.
 var listKeys = map[string]string{"rules": "id", "examples": "title", "notes": "", "permissions": ""}
 
+// level says what the keys of a map are, since a field may be named like a keyword.
+type level int
+
+const (
+	keywords   level = iota
+	givenNames       // of fields or types, whose values have keywords again
+	plainData        // such as an example's spec, where no key is special at any depth
+)
+
+func (l level) below(key string) level {
+	switch {
+	case l == givenNames:
+		return keywords
+	case l == plainData || slices.Contains([]string{"spec", "default", "uses", "when", "unless", "expect"}, key):
+		return plainData
+	case slices.Contains([]string{"fields", "outputs", "$defs", "config"}, key):
+		return givenNames
+	default:
+		return keywords
+	}
+}
+
 // merge lays over on base. It changes neither, and the result keeps their positions.
-// In data, such as an example's spec, no key is special.
-func merge(base, over *source.Node, inData bool, diags *diag.List) *source.Node {
+func merge(base, over *source.Node, at level, diags *diag.List) *source.Node {
 	if !base.Is(resource.KindMap) || !over.Is(resource.KindMap) {
 		return over
 	}
@@ -28,11 +49,10 @@ func merge(base, over *source.Node, inData bool, diags *diag.List) *source.Node 
 			merged.Entries = slices.DeleteFunc(merged.Entries, func(e source.Entry) bool { return e.Key == entry.Key })
 		case old == nil:
 			merged.Entries = append(merged.Entries, entry)
-		case byItem && !inData && old.Value.Kind == resource.KindList && entry.Value.Kind == resource.KindList:
+		case byItem && at == keywords && old.Value.Kind == resource.KindList && entry.Value.Kind == resource.KindList:
 			old.Value = mergeItems(old.Value, entry.Value, identity, diags)
 		default:
-			isData := inData || entry.Key == "spec" || entry.Key == "default"
-			old.Pos, old.Value = entry.Pos, merge(old.Value, entry.Value, isData, diags)
+			old.Pos, old.Value = entry.Pos, merge(old.Value, entry.Value, at.below(entry.Key), diags)
 		}
 	}
 	return merged
@@ -49,7 +69,7 @@ func mergeItems(base, over *source.Node, identity string, diags *diag.List) *sou
 		case item.Get("remove").Bool():
 			merged.Items = slices.Delete(merged.Items, i, i+1)
 		default:
-			merged.Items[i] = merge(merged.Items[i], item, false, diags)
+			merged.Items[i] = merge(merged.Items[i], item, keywords, diags)
 		}
 	}
 	return merged

@@ -23,7 +23,7 @@ func buildProvider(layers []*layer, options Options, diags *diag.List) *model.Pr
 				Hintf("upgrade Facet")
 			return nil
 		}
-		node = merge(node, l.settings, false, diags)
+		node = merge(node, l.settings, keywords, diags)
 	}
 	if !checkFormat(providerFormat, node, diags) {
 		return nil

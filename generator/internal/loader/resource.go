@@ -23,7 +23,7 @@ func (s *Schema) Load(entry *Entry) (*model.Resource, diag.List) {
 		if over == nil {
 			return nil, diags
 		}
-		node = merge(node, over, false, &diags)
+		node = merge(node, over, keywords, &diags)
 	}
 	if !checkFormat(resourceFormat, node, &diags) {
 		return nil, diags
