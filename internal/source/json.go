@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/runtime/resource"
@@ -32,7 +33,9 @@ func parseJSON(file *diag.File) ([]*Node, diag.List) {
 			p.diags.Errorf(p.cursor.at(len(bytes.TrimRight(p.text, " \t\n"))), "syntax", "the JSON ends too early").
 				Hintf("close the last string, list or object")
 		} else if err != nil && !errors.Is(err, errReported) {
-			p.diags.Errorf(p.next(), "syntax", "this is not JSON: %v", err)
+			if d := p.diags.Errorf(p.next(), "syntax", "this is not JSON: %v", err); strings.HasPrefix(d.Source, fence) {
+				d.Hintf(fenceHint)
+			}
 		}
 		if err != nil {
 			return nil, p.diags

@@ -66,6 +66,12 @@ func readLimited(fsys fs.FS, file string) ([]byte, error) {
 	return data.Bytes(), nil
 }
 
+// A file that was copied from a page may have kept its code fence.
+const (
+	fence     = "```"
+	fenceHint = "remove the lines of backticks, which are Markdown"
+)
+
 // ParseAll returns the documents of a file that are not empty. Name is how
 // diagnostics call the file.
 func ParseAll(name string, data []byte) ([]*Node, diag.List) {

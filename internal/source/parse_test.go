@@ -77,6 +77,9 @@ func TestSyntaxErrorsNameTheirCause(t *testing.T) {
 			t.Errorf("%q: got\n%s", text, diags.Text())
 		}
 	}
+	if _, diags := Parse("a.json", []byte("```json\n{}\n```\n")); len(diags) != 1 || diags[0].Hint != fenceHint {
+		t.Errorf("fenced JSON: got\n%s", diags.Text())
+	}
 }
 
 func TestScalarsKeepTheirText(t *testing.T) {

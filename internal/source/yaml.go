@@ -65,8 +65,8 @@ func (c *converter) syntaxError(err error) {
 		noBreak = at[0]
 	}
 	switch indent := d.Source[:len(d.Source)-len(strings.TrimLeft(d.Source, " \t"))]; {
-	case bytes.HasPrefix(bytes.TrimSpace(c.file.Text), []byte("```")):
-		d.Hintf("remove the lines of backticks, which are Markdown")
+	case bytes.HasPrefix(bytes.TrimSpace(c.file.Text), []byte(fence)):
+		d.Hintf(fenceHint)
 	case noBreak >= 0:
 		d.Hintf("line %d has a no-break space; replace it with a plain one", (&cursor{file: c.file}).at(noBreak).Line)
 	case strings.Contains(indent, "\t"), strings.Contains(message, "tab character"):

@@ -103,7 +103,7 @@ func (b *builder) rules(o *model.Object, list *source.Node) {
 func (b *builder) finish() {
 	for _, name := range slices.Sorted(maps.Keys(b.defs)) {
 		if b.named[name] == nil && !b.untyped {
-			b.diags.Errorf(b.defs[name].Pos, "unused-type", "nothing uses the type %s", name).Hintf("refer to it with `$ref: %s`, or remove it", name)
+			b.diags.Errorf(b.defs[name].Pos, "unused-type", "nothing uses the type %s", name).Hintf("refer to it with `$ref: %s`, or remove it; a layer does so with `$defs: {%[1]s: null}`", name)
 		}
 	}
 	for _, step := range b.afterTypes {

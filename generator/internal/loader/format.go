@@ -117,7 +117,7 @@ func (c *formatChecker) report(failure *jsonschema.ValidationError, keyword stri
 		for _, entry := range node.Entries {
 			if !slices.Contains(known, entry.Key) {
 				d := c.diags.Errorf(entry.Pos, "unknown-key", "unknown key %q", entry.Key)
-				if d.Suggest(entry.Key, known); entry.Value.Kind == resource.KindNull && strings.Contains(entry.Key, " ") {
+				if d.Suggest(inOurWords(entry.Key, known), known); entry.Value.Kind == resource.KindNull && strings.Contains(entry.Key, " ") {
 					d.Hintf("inside { }, put quotes around text that holds a comma")
 				}
 			}
@@ -129,12 +129,10 @@ func (c *formatChecker) report(failure *jsonschema.ValidationError, keyword stri
 			}
 		}
 	case keyword == "enum":
-		c.diags.Errorf(pos, "bad-value", "%s cannot be %s", subject, node.Value()).Suggest(node.Text, rule.Get("enum").Strings())
+		known := rule.Get("enum").Strings()
+		c.diags.Errorf(pos, "bad-value", "%s cannot be %s", subject, node.Value()).Suggest(inOurWords(node.Text, known), known)
 	case keyword == "type":
-		d := c.diags.Errorf(pos, "wrong-type", "%s has the wrong type: %s", subject, failure.Message)
-		if rule.Get("type").String() == "string" {
-			d.Hintf("put quotes around it if it is text")
-		}
+		c.diags.Errorf(pos, "wrong-type", "%s has the wrong type: %s", subject, failure.Message).Hint = typeHint(subject, node, rule)
 	case keyword == "pattern" && rule.Get("patternErrorMessage") != nil:
 		c.diags.Errorf(pos, "bad-value", "%s %s", subject, rule.Get("patternErrorMessage").Text)
 	default:

@@ -81,7 +81,10 @@ func (b *builder) placeholder(pos diag.Pos) *model.Type {
 func (b *builder) reference(node, ref *source.Node) *model.Type {
 	for entry := range node.All() {
 		if (keyTypes[entry.Key] != nil || entry.Key == "type") && entry.Value.Kind != resource.KindNull {
-			b.diags.Errorf(entry.Pos, "misplaced-key", "%s cannot stand beside $ref", entry.Key).Hintf("set it on the named type")
+			d := b.diags.Errorf(entry.Pos, "misplaced-key", "%s cannot stand beside $ref", entry.Key)
+			if d.Hintf("set it on the named type"); entry.Pos.File != ref.Pos.File {
+				d.Hintf("set it on the named type, or remove the base's key in the layer: `$ref: null` or `%s: null`", entry.Key)
+			}
 		}
 	}
 	name := strings.TrimPrefix(ref.Text, "#/$defs/")
@@ -103,8 +106,10 @@ func (b *builder) checkKeys(node *source.Node, t *model.Type, at site) {
 		switch {
 		case entry.Value.Kind == resource.KindNull:
 		case kinds != nil && !slices.Contains(kinds, t.Kind.String()):
-			b.diags.Errorf(entry.Pos, "misplaced-key", "%s does not apply to the type %s", entry.Key, t.Kind).
-				Hintf("it is for: %s", strings.Join(kinds, ", "))
+			d := b.diags.Errorf(entry.Pos, "misplaced-key", "%s does not apply to the type %s", entry.Key, t.Kind)
+			if d.Hintf("it is for: %s", strings.Join(kinds, ", ")); entry.Pos.File != node.Get("type").Pos.File {
+				d.Hintf("%s; a layer that changes the type removes it with `%s: null`", d.Hint, entry.Key)
+			}
 		case entry.Key == "aliases" && node.Get("enum") == nil:
 			b.diags.Errorf(entry.Pos, "misplaced-key", "aliases need an enum").Hintf("list the values in `enum`")
 		case entry.Key == "$ref":
