@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -38,14 +39,14 @@ func importProviderCommand(c *console, format importer.Format, name, short, exam
 		if len(paths) == 0 || out == "" {
 			return usagef("name what to import, and the folder to write with --out")
 		}
-		inputs, diags := importer.Inputs(paths)
+		inputs, diags := importer.Inputs(paths, cmd.InOrStdin())
 		if err := c.report(diags); err != nil {
 			return err
 		}
 		options.Progress = c.progress("importing")
 		result, err := importer.Import(cmd.Context(), format, inputs, options)
 		if err == nil {
-			err = writeImport(cmd.Context(), out, result.Files)
+			err = writeImport(cmd.Context(), c, out, result.Files)
 		}
 		if err != nil {
 			return err
@@ -65,7 +66,7 @@ func importProviderCommand(c *console, format importer.Format, name, short, exam
 }
 
 // writeImport replaces an earlier import in dir, and leaves all other files alone.
-func writeImport(ctx context.Context, dir string, files []target.File) error {
+func writeImport(ctx context.Context, c *console, dir string, files []target.File) error {
 	const owner = "import"
 	transaction, err := output.Begin(ctx, []string{dir}, output.Options{})
 	if err != nil {
@@ -83,5 +84,12 @@ func writeImport(ctx context.Context, dir string, files []target.File) error {
 	if err != nil {
 		return err
 	}
-	return report.Diagnostics.Err()
+	if err := c.report(report.Diagnostics); err != nil {
+		return err
+	}
+	removed := slices.DeleteFunc(report.Changes, func(change output.Change) bool { return change.Action != output.Remove })
+	if len(removed) > 0 {
+		c.notef("Removed %s of the last import, such as %s. To keep both sets, import them in one run.", count(len(removed), "file"), removed[0].Path)
+	}
+	return nil
 }

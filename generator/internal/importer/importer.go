@@ -101,7 +101,10 @@ func Import(ctx context.Context, format Format, inputs []Input, options Options)
 		return nil, err
 	}
 	schema, diags := loader.OpenSettings("provider.yaml", settings)
-	if schema == nil {
+	if schema == nil && options.Provider != "" {
+		// The diagnostics point into a file that the user has never seen.
+		return nil, fmt.Errorf("--provider %s: %s", options.Provider, diags[0].Message)
+	} else if schema == nil {
 		return nil, diags.Sorted()
 	}
 	// Names are settled among all resources, so that Only never changes one.
@@ -243,8 +246,7 @@ func choose(all []*rendering, globs []string) ([]*rendering, error) {
 		matched := false
 		for _, r := range all {
 			candidates = append(candidates, r.fullName(), r.origin)
-			ours, _ := path.Match(strings.ToLower(glob), strings.ToLower(r.fullName()))
-			if theirs, _ := path.Match(strings.ToLower(glob), strings.ToLower(r.origin)); ours || theirs {
+			if matches(glob, r.fullName()) || matches(glob, r.origin) {
 				chosen[r], matched = true, true
 			}
 		}
@@ -253,4 +255,11 @@ func choose(all []*rendering, globs []string) ([]*rendering, error) {
 		}
 	}
 	return slices.DeleteFunc(all, func(r *rendering) bool { return !chosen[r] }), diags.Err()
+}
+
+// matches ignores case, and lets * match the / of a Pulumi token too.
+func matches(glob, name string) bool {
+	fold := func(s string) string { return strings.ToLower(strings.ReplaceAll(s, "/", "\x00")) }
+	ok, _ := path.Match(fold(glob), fold(name))
+	return ok
 }

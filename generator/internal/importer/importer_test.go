@@ -112,13 +112,40 @@ func TestFoldersArchivesAndGzipAgree(t *testing.T) {
 
 	want, err := Import(t.Context(), CloudFormation, inMemory(text), Options{})
 	must(t, err)
-	for _, name := range []string{"all.zip", "folder", "folder/index.json.gz"} {
-		inputs, diags := Inputs([]string{filepath.Join(dir, name)})
+	for _, name := range []string{"all.zip", "folder", "folder/index.json.gz", "-"} {
+		if name != "-" {
+			name = filepath.Join(dir, name)
+		}
+		inputs, diags := Inputs([]string{name}, &gzipped)
 		must(t, diags.Err())
 		got, err := Import(t.Context(), CloudFormation, inputs, Options{})
 		must(t, err)
 		if !bytes.Equal(listing(got), listing(want)) {
 			t.Errorf("%s gives\n%s", name, listing(got))
+		}
+	}
+}
+
+func TestAGlobCrossesTheSlashOfAToken(t *testing.T) {
+	inputs := inMemory([]byte(`{"name": "p", "resources": {"p:net/lan:Lan": {}, "p:disk/image:Image": {}}}`))
+	for _, glob := range []string{"p:net*", "p:net/*", "*:lan", "net.*"} {
+		result, err := Import(t.Context(), Pulumi, inputs, Options{Only: []string{glob}})
+		if err != nil || result.Resources != 1 || result.Files[1].Path != "net/net_lan.yaml" {
+			t.Errorf("%s: %v, %v", glob, result, err)
+		}
+	}
+}
+
+func TestMarkdownBecomesProse(t *testing.T) {
+	for markdown, want := range map[string]string{
+		"See [the `x` guide](https://example.com/a#b).":  "See the `x` guide (https://example.com/a#b).",
+		"[https://example.com](https://example.com)":     "https://example.com",
+		"``[a](https://example.com)`` and [a-z](b) ${c}": "``[a](https://example.com)`` and [a-z](b) $${c}",
+		"One of:\n  +  a + b\n\n* c\n-1 is none":         "One of:\n\n• a + b\n\n• c\n-1 is none",
+		"```\n- a\n```":                                  "```\n- a\n```",
+	} {
+		if got := plainProse(markdown); got != want {
+			t.Errorf("%q: got %q, want %q", markdown, got, want)
 		}
 	}
 }

@@ -23,8 +23,8 @@ type Input struct {
 	Read func() ([]byte, diag.List)
 }
 
-// Inputs lists the files that paths name: files, folders and zip archives.
-func Inputs(paths []string) ([]Input, diag.List) {
+// Inputs lists the files that paths name: files, folders, zip archives, and - for stdin.
+func Inputs(paths []string, stdin io.Reader) ([]Input, diag.List) {
 	var inputs []Input
 	var diags diag.List
 	for _, name := range paths {
@@ -32,6 +32,9 @@ func Inputs(paths []string) ([]Input, diag.List) {
 		single := fileInput(os.DirFS(filepath.Dir(name)), filepath.Base(name), name)
 		info, err := os.Stat(name)
 		switch {
+		case name == "-":
+			inputs = append(inputs, streamInput(stdin))
+			continue
 		case err != nil:
 			_, failed := single.Read()
 			diags = append(diags, failed...)
@@ -79,6 +82,18 @@ func walk(inputs []Input, fsys fs.FS, root string) ([]Input, error) {
 
 func fileInput(fsys fs.FS, file, name string) Input {
 	return Input{Name: name, Read: func() ([]byte, diag.List) { return source.ReadFile(fsys, file, name) }}
+}
+
+func streamInput(stdin io.Reader) Input {
+	at := diag.Pos{File: &diag.File{Name: "standard input"}}
+	var diags diag.List
+	data, err := io.ReadAll(io.LimitReader(stdin, source.MaxFileSize+1))
+	if err != nil {
+		diags.Errorf(at, "unreadable", "cannot read it: %v", err)
+	} else if len(data) > source.MaxFileSize {
+		diags.Errorf(at, "file-too-large", "it is larger than %d MiB", source.MaxFileSize>>20)
+	}
+	return Input{Name: at.File.Name, Read: func() ([]byte, diag.List) { return data, diags }}
 }
 
 // parse reads an input, which may be gzipped.

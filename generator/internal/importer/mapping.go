@@ -73,7 +73,7 @@ func (m *mapping) text(key, text string) *mapping {
 
 // prose sets text that must not be read as naming a field.
 func (m *mapping) prose(key, text string) *mapping {
-	return m.text(key, strings.ReplaceAll(strings.TrimSpace(text), "${", "$${"))
+	return m.text(key, plainProse(text))
 }
 
 func (m *mapping) flag(key string, on bool) *mapping {

@@ -1,0 +1,18 @@
+package cli
+
+import (
+	"testing"
+
+	"github.com/facetgen/facet/generator/internal/foldertest"
+)
+
+func TestASecondImportSaysWhatBecameOfTheFirst(t *testing.T) {
+	t.Chdir(foldertest.Write(t, t.TempDir(), foldertest.Files{
+		"first.json":  `{"name": "p", "resources": {"p:net:Lan": {}, "p:net:Wan": {}}}`,
+		"second.json": `{"name": "p", "resources": {"p:disk:Image": {}}}`,
+	}))
+	expect(t, 0, "import pulumi first.json --out schema")
+	editFile(t, "schema/net/net_wan.yaml", "resource:", "# mine\nresource:")
+	expect(t, 0, "import pulumi second.json --out schema", "Removed 1 file", "net_lan.yaml", "net_wan.yaml: warning")
+	expect(t, 1, "import pulumi second.json --out schema --provider My_P", "--provider My_P: provider must be lower-case")
+}
