@@ -26,14 +26,16 @@ func TestGoExamplesCompile(t *testing.T) {
 		harness.Run(t, dir, nil, "go", "mod", "edit", "-require", sdk+"@v0.0.0", "-replace", sdk+"=./out/pulumi/sdk/go")
 		for _, kind := range []string{"pulumi", "go"} {
 			for name, program := range examples(t, dir, kind, "go") {
-				harness.Write(t, filepath.Join(dir, "examples", kind+"_"+name, "main.go"), program)
+				// As files of one package they compile many times faster than as programs, and need no link.
+				ident := kind + "_" + strings.ReplaceAll(name, "-", "_")
+				file := strings.NewReplacer("package main\n", "package examples\n", "\nfunc main()", "\nfunc "+ident+"()").Replace(program)
+				harness.Write(t, filepath.Join(dir, "examples", ident+".go"), file)
 				if formatted, err := format.Source([]byte(program)); err != nil || string(formatted) != program && !strings.HasSuffix(name, "_all") {
 					t.Errorf("%s %s is not as gofmt has it (%v):\n%s\ngofmt:\n%s", kind, name, err, program, formatted)
 				}
 			}
 		}
-		// This compiles each program and, unlike go build, links none.
-		harness.Run(t, dir, nil, "go", "list", "-export", "./examples/...")
+		harness.Run(t, dir, nil, "go", "build", "./examples")
 
 		var source strings.Builder
 		for _, file := range glob(t, dir, "out", "pulumi", "sdk", "go", "*", "*", "*.go") {
