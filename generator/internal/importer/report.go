@@ -11,7 +11,7 @@ const ReportName = "import-report.txt"
 // report is plain text, one note a line, so that it can be searched and compared.
 func report(resources int, notes []Note) []byte {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Imported by Facet: %d resources, %d notes.\n", resources, len(notes))
+	fmt.Fprintf(&text, "Imported by Facet. Resources: %d. Notes: %d.\n", resources, len(notes))
 	text.WriteString("Each line has a resource and a path as the source names them, then what was not carried over exactly.\n\n")
 	oneLine := strings.NewReplacer("\n", `\n`, "\r", `\r`, "\t", `\t`)
 	for _, note := range notes {
