@@ -197,7 +197,7 @@ func (s *stepper) waits() bool {
 	field := s.descriptor.Spec.Field(WaitField)
 	asked := s.req.Spec.Get(WaitField)
 	switch {
-	case s.req.Op == OpWait, s.req.Wait == WaitAlways:
+	case s.req.Op == OpWait, s.req.Wait == WaitAlways, s.replacesOthers():
 		return true
 	case s.req.Wait == WaitNever:
 		return false
@@ -207,6 +207,10 @@ func (s *stepper) waits() bool {
 		return true
 	}
 }
+
+// replacesOthers reports whether resources are deleted once this one is steady. They may be
+// all that serves, so that wait is not the caller's to waive.
+func (s *stepper) replacesOthers() bool { return s.req.Op == OpApply && len(s.state.Retire) > 0 }
 
 // observe takes one step of the driver's waiter.
 func (s *stepper) observe(ctx context.Context, live *Live, deleting bool) (wait.Observation, error) {
@@ -236,12 +240,16 @@ func (e *Engine) observe(ctx context.Context, req WaitRequest) (wait.Observation
 // steady ends the operation, once the resources that this one replaces are gone.
 func (s *stepper) steady(ctx context.Context, message string) error {
 	if s.work.Searched && s.mayDestroy() && s.out.Plan == nil {
+		waited := s.waits()
 		if err := s.sweep(ctx); err != nil {
 			return err
 		}
+		if !waited && s.waits() {
+			return s.pause(PhaseWaiting, 0, message)
+		}
 	}
 	s.work.Diagnoses = nil
-	if len(s.state.Retire) == 0 || s.req.Op != OpApply {
+	if !s.replacesOthers() {
 		return s.finish(cmp.Or(message, "steady"))
 	}
 	s.work.Steady, s.work.Cursor, s.work.Since = true, "", time.Time{}

@@ -43,6 +43,14 @@ const (
 	Deleted Status = "deleted"
 )
 
+// String gives [Active], which is the zero value, a name too.
+func (s Status) String() string {
+	if s == Active {
+		return "active"
+	}
+	return string(s)
+}
+
 // Live is a resource as the cloud reports it.
 type Live struct {
 	// ID is in the driver's one canonical form, whichever form was asked for.

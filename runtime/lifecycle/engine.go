@@ -102,7 +102,10 @@ func (p Progress) isNewsAfter(last Progress) bool {
 
 // Get reads a resource. One that is absent or deleted is [ErrNotFound]; absence is
 // believed only after several reads.
-func (e *Engine) Get(ctx context.Context, id string) (*Live, error) {
+func (e *Engine) Get(ctx context.Context, id string) (*Live, error) { return e.get(ctx, "get", id) }
+
+// get is Get as the first step of op, which its errors name.
+func (e *Engine) get(ctx context.Context, op Op, id string) (*Live, error) {
 	var live *Live
 	err := e.retry(ctx, func(ctx context.Context) (err error) {
 		for misses := 0; ; misses++ {
@@ -118,7 +121,7 @@ func (e *Engine) Get(ctx context.Context, id string) (*Live, error) {
 		err = ErrNotFound
 	}
 	if err != nil {
-		return nil, e.fail("get", id, err)
+		return nil, e.fail(op, id, err)
 	}
 	return live, nil
 }

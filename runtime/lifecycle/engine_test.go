@@ -118,6 +118,18 @@ func TestReplacementOrder(t *testing.T) {
 	c.expectWrites(t, "delete w-2")
 }
 
+func TestAReplacementWaitsEvenIfToldNotTo(t *testing.T) {
+	c := newCloud(false)
+	c.must(t, apply(`{}`))
+	bad := apply(`{"zone":"b","image":"bad"}`)
+	bad.Wait = lifecycle.WaitNever
+	for range 2 { // the second finds both resources
+		_, err := c.engine().Run(t.Context(), bad)
+		errorAs[*lifecycle.FailedError](t, err)
+	}
+	c.expectWrites(t, "create w-1", "create w-2")
+}
+
 func TestReplacementNeverDeletesForATakenName(t *testing.T) {
 	c := newCloud(true)
 	state := c.must(t, apply(`{"name":"w"}`)).State

@@ -94,3 +94,8 @@ func ExampleEngine_Step() {
 	// creating ""
 	// done "shopping"
 }
+
+func ExampleStatus() {
+	fmt.Println(lifecycle.Active, lifecycle.Deleting)
+	// Output: active deleting
+}

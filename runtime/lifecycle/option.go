@@ -49,7 +49,8 @@ func WithForce() Option { return func(o *options) { o.request.Force = true } }
 // WithScan searches for the owner's resource under other names too; see [Request.Scan].
 func WithScan() Option { return func(o *options) { o.request.Scan = true } }
 
-// WithoutWait returns once the cloud has taken the write.
+// WithoutWait returns once the cloud has taken the write. A replacement that creates first
+// still waits, before it deletes the old resource.
 func WithoutWait() Option { return func(o *options) { o.request.Wait = WaitNever } }
 
 // WithoutEarlyFailure keeps waiting while a cause repeats, unless it is conclusive.

@@ -131,6 +131,13 @@ type Resolver interface {
 	Resolve(ctx context.Context, spec resource.Value, live *Live) (resource.Value, error)
 }
 
+// DeletionWarner is a driver whose deletions may leave something behind.
+type DeletionWarner interface {
+	// WarnOfDeletion returns whole sentences on what deleting live under spec leaves, such
+	// as instances that keep running. It does not call the cloud.
+	WarnOfDeletion(live *Live, spec resource.Value) []string
+}
+
 // Reviewer is a driver for which the schema's immutable flags are not the whole truth.
 type Reviewer interface {
 	// Review sees each plan that has Changes or Removed fields, and does not call the cloud.

@@ -47,7 +47,8 @@ const (
 	WaitIfAsked
 	// WaitAlways waits whatever the spec says.
 	WaitAlways
-	// WaitNever returns once the write can be read back, or a deletion has begun.
+	// WaitNever returns once the write can be read back, or a deletion has begun. A
+	// replacement that creates first still waits, before it deletes the old resource.
 	WaitNever
 )
 

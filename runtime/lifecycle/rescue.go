@@ -18,7 +18,7 @@ const (
 
 // Diagnose looks at a resource once, whoever made it, and says where it stands and why.
 func (e *Engine) Diagnose(ctx context.Context, id string) (Report, error) {
-	live, err := e.Get(ctx, id)
+	live, err := e.get(ctx, opDiagnose, id)
 	if err != nil {
 		return Report{}, err
 	}
@@ -101,7 +101,7 @@ func (e *Engine) withRescuer(ctx context.Context, op Op, id string, use func(con
 	if !ok {
 		return nil, e.fail(op, id, fmt.Errorf("this kind cannot be rescued: %w", errors.ErrUnsupported))
 	}
-	live, err := e.Get(ctx, id)
+	live, err := e.get(ctx, op, id)
 	if err != nil {
 		return nil, err
 	}
