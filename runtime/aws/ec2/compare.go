@@ -95,6 +95,11 @@ func (*fleets) Review(plan *lifecycle.Plan, spec resource.Value) error {
 		return isRemainder(change, spec.Get(capacityField), plan.Live.Spec.Get(capacityField)) ||
 			change.Path[0].Key == excessField && !isMaintained(fleet) && !spec.Get(excessField).IsSet()
 	})
+	if slices.ContainsFunc(plan.Changes, func(change lifecycle.Change) bool { return change.Path[0].Key == capacityField }) {
+		if err := checkParts(spec.Get(capacityField)); err != nil {
+			return err
+		}
+	}
 	if change, ok := narrowedOverrides(plan, spec); ok {
 		plan.Changes = append(plan.Changes, change)
 	}
@@ -110,6 +115,25 @@ func (*fleets) Review(plan *lifecycle.Plan, spec resource.Value) error {
 		return fmt.Errorf("the fleet has %d launch template configurations, and changing %s would drop all but the first", n, templateField)
 	}
 	return nil
+}
+
+// checkParts refuses parts that exceed the total, as lowering only the total of an imported
+// spec leaves them. EC2 would take the new total first, and refuse the parts afterwards.
+func checkParts(target resource.Value) error {
+	total, parts := target.Get(totalField), target.Get(onDemandField).AsInt()+target.Get(spotField).AsInt()
+	if total.IsUnknown() || !total.IsSet() || parts <= total.AsInt() {
+		return nil
+	}
+	return fmt.Errorf("%s and %s add up to %d, which is more than the %s of %d; lower them too, or take them out",
+		onDemandField, spotField, parts, totalField, total.AsInt())
+}
+
+// WarnOfDeletion implements [lifecycle.DeletionWarner].
+func (*fleets) WarnOfDeletion(live *lifecycle.Live, spec resource.Value) []string {
+	if spec.Get("terminateInstances").AsBool() || live.Status == lifecycle.Deleting || live.Spec.Get("type").AsString() == string(types.FleetTypeInstant) {
+		return nil
+	}
+	return []string{"The deleted fleet's instances keep running, and are billed. Set terminateInstances to true to end them."}
 }
 
 // narrowedOverrides returns the change that takes a removed field, such as a price cap, out of an override.

@@ -39,6 +39,7 @@ type fleets struct {
 var _ interface {
 	lifecycle.Comparer
 	lifecycle.Reviewer
+	lifecycle.DeletionWarner
 	lifecycle.Waiter
 	lifecycle.Diagnoser
 	lifecycle.FileDiagnoser

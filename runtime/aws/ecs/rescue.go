@@ -35,6 +35,14 @@ func recordedCount(service *types.Service) (count int32, tagged bool) {
 	return 0, false
 }
 
+// rescueNote keeps a service that a rescue has left at zero from passing for healthy.
+func rescueNote(service *types.Service) string {
+	if recorded, _ := recordedCount(service); recorded > 0 && service.DesiredCount == 0 && sdk.ToString(service.Status) == statusActive {
+		return fmt.Sprintf("; a rescue scaled it to zero, and its count of %d is not restored yet", recorded)
+	}
+	return ""
+}
+
 func checkScalable(service *types.Service) error {
 	if status := sdk.ToString(service.Status); status != statusActive {
 		return fmt.Errorf("the service is %s, and can no longer be scaled", status)
@@ -91,6 +99,9 @@ func (s *services) Rescue(ctx context.Context, live *lifecycle.Live) (lifecycle.
 	}
 	if recorded, _ := recordedCount(service); int(recorded) != plan.Count {
 		tag := types.Tag{Key: new(rescueTag), Value: new(strconv.Itoa(plan.Count))}
+		if err := s.tagWrites.Wait(ctx); err != nil {
+			return lifecycle.Result{}, err
+		}
 		if _, err := s.client.TagResource(ctx, &ecs.TagResourceInput{ResourceArn: service.ServiceArn, Tags: []types.Tag{tag}}); err != nil {
 			return lifecycle.Result{}, fmt.Errorf("the count cannot be recorded on the service, which was left as it is: %w", err)
 		}
@@ -114,7 +125,10 @@ func (s *services) Restore(ctx context.Context, live *lifecycle.Live, count *int
 		return lifecycle.Result{}, fmt.Errorf("the service has no count recorded in its tag %s; name the count to restore", rescueTag)
 	}
 	result, err := s.scale(ctx, service, target)
-	if err == nil && tagged {
+	if err != nil || !tagged {
+		return result, err
+	}
+	if err = s.tagWrites.Wait(ctx); err == nil {
 		_, err = s.client.UntagResource(ctx, &ecs.UntagResourceInput{ResourceArn: service.ServiceArn, TagKeys: []string{rescueTag}})
 	}
 	return result, err

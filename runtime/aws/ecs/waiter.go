@@ -100,6 +100,9 @@ func (s *services) stepFor(ctx context.Context, req lifecycle.WaitRequest) *step
 
 func (s *step) observe() wait.Observation {
 	verdict, message := s.judge()
+	if s.thorough {
+		message += rescueNote(s.Service)
+	}
 	return wait.Observation{Verdict: verdict, Message: message, Diagnoses: s.found.Diagnoses(), Cursor: evidence.WriteCursor(s.cursor)}
 }
 
