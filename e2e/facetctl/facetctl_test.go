@@ -236,6 +236,7 @@ func TestRescue(t *testing.T) {
 				a.facetctl("rescue EcsService prod/web --yes", "", 0, "count of 4", "--restore")
 				a.expectWrites("TagResource UpdateService")
 				harness.Must(t, <-stack)
+				a.facetctl("diagnose EcsService prod/web", "", 0, "its count of 4 is not restored yet")
 				a.facetctl("rescue EcsService prod/web --yes", "", 0, "count of 4")
 
 				a.Script("web:2", awssim.Healthy)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -64,7 +65,7 @@ func (b *batch) executes(cmd *cobra.Command, op lifecycle.Op) {
 			slices.Reverse(jobs)
 		}
 		b.printPlans(b.err, jobs)
-		if err := b.confirmLosses(cmd.Context(), jobs); err != nil {
+		if err := b.confirmLosses(jobs); err != nil {
 			return errors.Join(err, b.printResults(jobs))
 		}
 		each(jobs, b.parallel, func(j *job) { b.execute(cmd.Context(), j) })
@@ -82,7 +83,7 @@ func (b *batch) printPlans(p *printer, jobs []*job) {
 	p.colorf(bold, "%s", summary(slices.DeleteFunc(slices.Clone(jobs), (*job).releases)))
 }
 
-func (b *batch) confirmLosses(ctx context.Context, jobs []*job) error {
+func (b *batch) confirmLosses(jobs []*job) error {
 	lost, verb := 0, "delete "
 	for _, j := range jobs {
 		if j.releases() {
@@ -100,7 +101,7 @@ func (b *batch) confirmLosses(ctx context.Context, jobs []*job) error {
 	if lost == 0 {
 		return nil
 	}
-	return b.confirm(ctx, verb+counted(lost, "resource"))
+	return b.confirm(verb + counted(lost, "resource"))
 }
 
 func (b *batch) execute(ctx context.Context, j *job) {
@@ -121,6 +122,7 @@ func (b *batch) execute(ctx context.Context, j *job) {
 	}
 	if b.asTheUserSet(j.err) != nil {
 		b.reportError(j.label(), j.err)
+		b.reportLeftovers(j)
 		return
 	}
 	if b.format != formatJSON {
@@ -128,6 +130,18 @@ func (b *batch) execute(ctx context.Context, j *job) {
 	}
 	if j.ID != "" && j.outcome.State.ID != "" && j.plan.ID != j.outcome.State.ID {
 		b.err.linef("%s: spec.id names the resource that was replaced; take it out, or set it to %s", j.label(), j.outcome.State.ID)
+	}
+}
+
+// reportLeftovers names what a failed apply has made, and what it has not deleted.
+func (b *batch) reportLeftovers(j *job) {
+	state := j.outcome.State
+	switch {
+	case j.op != lifecycle.OpApply || state.ID == "":
+	case len(state.Retire) > 0 && !slices.Contains(state.Retire, state.ID):
+		b.err.linef("  %s exists beside %s. The next apply deletes whichever the manifest does not describe.", state.ID, strings.Join(state.Retire, ", "))
+	case state.ID != j.plan.ID:
+		b.err.linef("  It was created as %s, and stays until you delete it.", state.ID)
 	}
 }
 

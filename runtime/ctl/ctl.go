@@ -67,7 +67,7 @@ func (p Program) Run(ctx context.Context, args []string, streams Streams) int {
 		streams.In = strings.NewReader("")
 	}
 	r := &run{
-		Program: p, in: streams.In, interactive: streams.Interactive, started: p.Clock.Now(),
+		Program: p, in: interruptible{ctx, streams.In}, interactive: streams.Interactive, started: p.Clock.Now(),
 		out: &printer{w: streams.Out, color: streams.ColorOut}, err: &printer{w: streams.Err, color: streams.ColorErr},
 	}
 	root := r.rootCommand()

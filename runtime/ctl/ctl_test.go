@@ -2,6 +2,7 @@ package ctl_test
 
 import (
 	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -140,5 +141,20 @@ func TestStatusAndMessages(t *testing.T) {
 func TestOutputNeverDrivesTheTerminal(t *testing.T) {
 	if status, output := (notes{}).run(t, "apply -f FILE", strings.Replace(note(""), "list", `"a\e[2Jb"`, 1), ""); status != 0 || strings.Contains(output, "\x1b") {
 		t.Errorf("status %d, and %q", status, output)
+	}
+}
+
+func TestAnInterruptEndsAReadOfTheTerminal(t *testing.T) {
+	terminal, keyboard := io.Pipe()
+	t.Cleanup(func() { _ = keyboard.Close() })
+	ctx, interrupt := context.WithCancel(t.Context())
+	go func() {
+		_, _ = io.WriteString(keyboard, "kind:") // returns once the command is reading
+		interrupt()
+	}()
+	var both strings.Builder
+	status := notes{}.program().Run(ctx, []string{"apply", "-f", "-"}, ctl.Streams{In: terminal, Out: &both, Err: &both})
+	if status != 1 || !strings.Contains(both.String(), "interrupted") {
+		t.Errorf("status %d: %s", status, &both)
 	}
 }

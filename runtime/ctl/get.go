@@ -120,6 +120,9 @@ func (r *run) listCommand() *cobra.Command {
 					r.out.linef("%s", strings.TrimSpace(live.ID+"  "+live.Owner))
 				}
 			}
+			if len(entries) == 0 {
+				r.err.linef("No %s was found in %s.", engine.Descriptor().Kind, cmp.Or(strings.Join(args[1:], " "), "the default scope; FIELD=VALUE names another"))
+			}
 			if r.format == formatJSON {
 				return r.out.json(map[string][]entry{"resources": entries})
 			}

@@ -74,6 +74,11 @@ func (r *run) printPlan(p *printer, job *job) {
 	for _, id := range plan.Retire {
 		p.colorf(red, "    - %s also belongs to this manifest, and is deleted", id)
 	}
+	if warner, ok := lifecycle.As[lifecycle.DeletionWarner](job.engine.Driver()); ok && plan.Destroys() && plan.Live != nil && !job.releases() {
+		for _, warning := range warner.WarnOfDeletion(plan.Live, job.Spec) {
+			p.colorf(yellow, "    warning: %s", warning)
+		}
+	}
 }
 
 func printChange(p *printer, change lifecycle.Change) {

@@ -124,6 +124,9 @@ func (r *run) reportError(label string, err error) {
 		err = failed.Err // the label already names the resource
 	}
 	message, diagnoses := explain(err)
+	if errors.Is(err, context.Canceled) {
+		message = strings.Replace(message, context.Canceled.Error(), "interrupted", 1)
+	}
 	r.err.colorf(red, "%s: %s", label, message)
 	r.err.diagnoses(diagnoses)
 	if conflict, ok := errors.AsType[*lifecycle.ConflictError](err); ok {
@@ -131,12 +134,12 @@ func (r *run) reportError(label string, err error) {
 	} else if _, ok := errors.AsType[*lifecycle.ReplaceError](err); ok {
 		r.err.linef("  The manifest's updatePolicy is DoNotDestroy, or the resource has changed since the plan.")
 	} else if errors.Is(err, context.Canceled) {
-		r.err.linef("  Interrupted. What the cloud has begun goes on; run the command again to carry on.")
+		r.err.linef("  What the cloud has begun goes on; run the command again to carry on.")
 	}
 }
 
 // confirm asks before something that cannot be undone.
-func (r *run) confirm(ctx context.Context, what string) error {
+func (r *run) confirm(what string) error {
 	if r.yes {
 		return nil
 	}
@@ -145,18 +148,13 @@ func (r *run) confirm(ctx context.Context, what string) error {
 	}
 	asked := r.Clock.Now()
 	r.err.write([]byte("This will " + what + ". Go ahead? [y/N] "))
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(r.in).ReadString('\n') // the end of the input is a no
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case <-ctx.Done():
-	case answer := <-answers:
-		if answer == "y" || answer == "yes" {
-			r.started = r.started.Add(r.Clock.Now().Sub(asked)) // thinking is not on the deadline
-			return nil
-		}
+	line, err := bufio.NewReader(r.in).ReadString('\n')
+	if err != nil {
+		r.err.linef("") // no Enter has ended the question's line
+	}
+	if answer := strings.ToLower(strings.TrimSpace(line)); answer == "y" || answer == "yes" {
+		r.started = r.started.Add(r.Clock.Now().Sub(asked)) // thinking is not on the deadline
+		return nil
 	}
 	return errors.New("not confirmed; nothing was changed")
 }
