@@ -73,7 +73,9 @@ func (s *sdkResolver) tagOperation(node *source.Node, fits func(sdkdesc.Type) bo
 	return nil
 }
 
-func (s *sdkResolver) holdsTags(t sdkdesc.Type) bool { return t == "map[string]string" || s.holdsPairs(t) }
+func (s *sdkResolver) holdsTags(t sdkdesc.Type) bool {
+	return t == "map[string]string" || s.holdsPairs(t)
+}
 
 func (s *sdkResolver) holdsPairs(t sdkdesc.Type) bool {
 	_, _, ok := s.types.Pair(t.Item())
