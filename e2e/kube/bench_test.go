@@ -80,7 +80,7 @@ func (w *world) running() int {
 	return count
 }
 
-const kubernetesWrites = `^rest_client_requests_total.*method="(POST|PUT|PATCH|DELETE)"`
+const kubernetesWrites = `^rest_client_requests_total.*method="(?:POST|PUT|PATCH|DELETE)"`
 
 // sum adds up the controller's metrics that match a pattern.
 func (w *world) sum(address, pattern string) int {
