@@ -645,7 +645,7 @@ rules:
     expect:
       launchTemplateConfig.overrides: {maxItems: 300}
   - id: instant-terminates-instances
-    description: EC2 does not delete an instant fleet without its instances.
+    description: Only `false` is refused, since EC2 does not delete an instant fleet without its instances.
     when: {type: instant}
     unless: {terminateInstances: true}
     forbid: [terminateInstances]

@@ -41,13 +41,17 @@ func Compile(object *model.Object, node *source.Node, diags *diag.List) *model.R
 
 	escapes, sentence := []resource.Expr{}, demand.words
 	when, unless := c.conditions(node.Get("when"), nil), c.conditions(node.Get("unless"), nil)
-	if len(when) > 0 {
-		condition := allOf(when, " and ")
-		escapes, sentence = append(escapes, not(condition.expr)), phrase(say("When "), condition.words, say(", "), sentence)
-	}
 	if len(unless) > 0 {
 		condition := allOf(unless, " and ")
-		escapes, sentence = append(escapes, condition.expr), phrase(sentence, say(", unless "), condition.words)
+		escapes, sentence = append(escapes, condition.expr), phrase(demand.words, say(", unless "), condition.words)
+		if len(demands) > 1 {
+			// At the end, the exception would seem to hold for the last demand alone.
+			sentence = phrase(say("unless "), condition.words, say(", "), demand.words)
+		}
+	}
+	if len(when) > 0 {
+		condition := allOf(when, " and ")
+		escapes, sentence = slices.Insert(escapes, 0, not(condition.expr)), phrase(say("When "), condition.words, say(", "), sentence)
 	}
 	if len(sentence) > 0 && sentence[0].Text != "" {
 		sentence[0].Text = strings.ToUpper(sentence[0].Text[:1]) + sentence[0].Text[1:]

@@ -52,6 +52,15 @@ func TestRules(t *testing.T) {
 			[]string{`{"mode": "stretchy", "spot": true, "zone": "a"}`}, []string{`{"mode": "elastic", "zone": "a"}`},
 		},
 		{
+			"unless: {spot: true}, require: [size], forbid: [zone]", "Unless spot is true, size must be set; zone must not be set.",
+			[]string{`{"spot": true}`, `{"size": 1}`}, []string{`{}`, `{"size": 1, "zone": "a"}`},
+		},
+		{
+			"when: {mode: fixed}, unless: {spot: true}, require: [size], forbid: [zone]",
+			"When mode is fixed, unless spot is true, size must be set; zone must not be set.",
+			[]string{`{"spot": true}`, `{"mode": "elastic"}`}, []string{`{}`},
+		},
+		{
 			"when: {scaler.step: {minimum: 2}}, require: [size]", "When scaler.step is at least 2, size must be set.",
 			[]string{`{"scaler": {"step": 1}}`}, []string{`{}`, `{"scaler": {}}`},
 		},

@@ -1160,7 +1160,7 @@ var FleetDescriptor = resource.Link(&resource.Descriptor{
 		},
 		{
 			ID:   "single-pool-needs-instant",
-			Text: "${onDemandOptions.singleAvailabilityZone} must be false; ${onDemandOptions.singleInstanceType} must be false; ${spotOptions.singleAvailabilityZone} must be false; ${spotOptions.singleInstanceType} must be false, unless ${type} is instant.",
+			Text: "Unless ${type} is instant, ${onDemandOptions.singleAvailabilityZone} must be false; ${onDemandOptions.singleInstanceType} must be false; ${spotOptions.singleAvailabilityZone} must be false; ${spotOptions.singleInstanceType} must be false.",
 			Holds: resource.Expr{Op: resource.OpAny, Args: []resource.Expr{
 				{Op: resource.OpIn, Path: []string{"type"}, Values: []resource.Value{resource.String("instant")}},
 				{Op: resource.OpAll, Args: []resource.Expr{
