@@ -4,7 +4,7 @@ package templates
 
 import "embed"
 
-// FS holds the folders docs, site and assets.
+// Files holds the folders docs, site and assets.
 //
 //go:embed docs site assets
-var FS embed.FS
+var Files embed.FS

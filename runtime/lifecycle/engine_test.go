@@ -125,7 +125,7 @@ func TestAReplacementWaitsEvenIfToldNotTo(t *testing.T) {
 	bad.Wait = lifecycle.WaitNever
 	for range 2 { // the second finds both resources
 		_, err := c.engine().Run(t.Context(), bad)
-		errorAs[*lifecycle.FailedError](t, err)
+		_ = errorAs[*lifecycle.FailedError](t, err)
 	}
 	c.expectWrites(t, "create w-1", "create w-2")
 }

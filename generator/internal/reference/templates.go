@@ -27,7 +27,7 @@ func OpenTemplates(env target.Env) (Templates, error) {
 	if t.overrides == nil {
 		return t, nil
 	}
-	known, err := fs.Glob(templates.FS, "*/*")
+	known, err := fs.Glob(templates.Files, "*/*")
 	if err != nil {
 		return t, err
 	}
@@ -41,7 +41,7 @@ func OpenTemplates(env target.Env) (Templates, error) {
 		case hidden || entry.IsDir() || strings.HasSuffix(name, "~"):
 			return nil
 		}
-		if _, err := fs.Stat(templates.FS, name); err != nil {
+		if _, err := fs.Stat(templates.Files, name); err != nil {
 			diags.Errorf(diag.Pos{File: &diag.File{Name: path.Join(t.dir, name)}}, "unknown-template", "there is no template or asset %s to override", name).
 				Hintf("the names are %s", strings.Join(known, ", "))
 		}
@@ -60,7 +60,7 @@ func (t Templates) Read(name string) ([]byte, error) {
 			return data, err
 		}
 	}
-	return templates.FS.ReadFile(name)
+	return templates.Files.ReadFile(name)
 }
 
 // Assets returns the named assets as files in dir, each marked as generated.

@@ -56,7 +56,7 @@ func TestGolden(t *testing.T) {
 
 func TestEveryAssetIsWrittenAndMarked(t *testing.T) {
 	files := generate(t, "library", nil)
-	builtIn, _ := fs.Glob(templates.FS, "assets/*")
+	builtIn, _ := fs.Glob(templates.Files, "assets/*")
 	for _, name := range append(builtIn, "index.html") {
 		if !strings.Contains(files[name], target.Generated) {
 			t.Errorf("%s is missing, or not marked as generated", name)
