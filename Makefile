@@ -6,7 +6,7 @@ PLUGINS := $(wildcard ./cmd/pulumi-resource-*)
 
 export FACET_CORPUS ?= $(abspath ../shared/corpus)
 
-.PHONY: build generate test e2e lint corpus bench dist
+.PHONY: build generate test e2e lint corpus bench bench-runtime dist
 
 build: ## The commands, in bin/
 	go build -o bin/ $(filter-out $(PLUGINS),$(wildcard ./cmd/*))
@@ -37,6 +37,10 @@ corpus: ## Imports, generates and checks every schema of the corpus
 bench: ## Facet beside its peers; see docs/performance.md
 	$(INSTALL) peers
 	go run -C e2e ./bench $(BENCHFLAGS)
+
+bench-runtime: ## The provider's footprint, the controller with 1,000 objects, and a whole cloud's site
+	$(INSTALL) conda browser
+	go test -C e2e -p 1 -run '^$$' -bench . -timeout 1h ./pulumi ./kube ./docs
 
 dist: ## Release archives and checksums, in dist/
 	go run ./cmd/facet dist $(DISTFLAGS) ./cmd/facet ./cmd/facetctl ./cmd/pulumi-resource-facet-aws

@@ -59,7 +59,8 @@ func TestCorpus(t *testing.T) {
 				if files := count(t, filepath.Join(out, "go"), "_gen.go"); files < imported {
 					t.Errorf("%d Go files for %d resources", files, imported)
 				}
-				harness.Run(t, module, nil, "go", "build", "./out/...")
+				// Optimising finds no fault, and takes most of the time.
+				harness.Run(t, module, nil, "go", "build", "-gcflags=-N -l -dwarf=false", "./out/...")
 				if unformatted := harness.Run(t, module, nil, "gofmt", "-l", "out"); unformatted != "" {
 					t.Errorf("not gofmt-clean:\n%s", unformatted)
 				}
