@@ -67,7 +67,7 @@ func TestOnlyFlagsAllowTheOwnIdentityAndAnEndpoint(t *testing.T) {
 
 	strict := w.start()
 	for _, h := range []handle{own, endpoint, both} {
-		h.await("SecretNotAllowed")
+		h.expect(h.await("SecretNotAllowed"), "access_key, secret_key")
 	}
 	if calls := len(w.sim.Calls()) + len(other.Calls()); calls > 0 {
 		t.Errorf("%d calls", calls)
@@ -110,7 +110,7 @@ func TestTenantsAreKeptApart(t *testing.T) {
 		a.expectSizes(k, map[string]int{id: 2})
 	}
 	namesake := b.create(service.manifest("web"))
-	b.expect(namesake.await("Conflict"), "prod/web already exists")
+	b.expect(namesake.await("Conflict"), "prod/web already exists.*spec.id")
 	namesake.delete()
 	namesake.awaitGone()
 	a.expectSizes(service, map[string]int{"prod/web": 2})

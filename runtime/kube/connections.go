@@ -64,7 +64,8 @@ func (c *connections) get(ctx context.Context, key client.ObjectKey) (*connectio
 	}
 	switch {
 	case errors.Is(err, lifecycle.ErrForbidden):
-		return nil, refuse("SecretNotAllowed", "the Secret %s: %v (the controller's flags --allow-own-identity and --allow-endpoint each lift one limit, but never both for one Secret)", key.Name, err)
+		return nil, refuse("SecretNotAllowed", "the Secret %s: %v (the keys that are read are %s; the controller's flags "+
+			"--allow-own-identity and --allow-endpoint each lift one limit, but never both for one Secret)", key.Name, err, settingKeys(c.registry.Config))
 	case err != nil:
 		return nil, refuse("SecretInvalid", "the Secret %s: %s", key.Name, redact(err.Error(), secretsOf(c.registry.Config, settings)))
 	}
@@ -111,6 +112,15 @@ func (c *connections) forget(secret client.Object) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.bySecret, client.ObjectKeyFromObject(secret))
+}
+
+// settingKeys lets a user see that a key of theirs is misspelt, which otherwise looks like a missing one.
+func settingKeys(config *resource.Object) string {
+	var keys []string
+	for i := 0; config != nil && i < len(config.Fields); i++ {
+		keys = append(keys, config.Fields[i].NameIn(resource.Kubeform))
+	}
+	return strings.Join(keys, ", ")
 }
 
 func locationOf(config *resource.Object, settings resource.Value) string {

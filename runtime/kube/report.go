@@ -130,7 +130,7 @@ func (o *object) explain(err error) (reason, message string) {
 		return "ReplacementRefused", "a change to " + o.spell(needing) + " replaces the resource; set updatePolicy to Destroy to allow that"
 	}
 	if _, ok := errors.AsType[*lifecycle.ConflictError](err); ok {
-		return "Conflict", err.Error()
+		return "Conflict", err.Error() + " (spec.id adopts)"
 	}
 	if failed, ok := errors.AsType[*lifecycle.FailedError](err); ok {
 		return reasonOf(failed.Diagnoses, "Failed"), err.Error()
