@@ -5,6 +5,8 @@ package harness
 // The modules that tests make take this module's requirements. These imports
 // keep `go mod tidy` from dropping what only their generated code and mains need.
 import (
+	_ "github.com/pulumi/pulumi/sdk/v3/go/auto"
+
 	_ "github.com/facetgen/facet/generator"
 	_ "github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	_ "github.com/facetgen/facet/runtime/azure/azureconfig"
