@@ -41,9 +41,9 @@ func goPage(s *source) *Page {
 }
 
 var clientMethods = Table{Header: []string{"Method", "What it does"}, Rows: [][]Text{
-	{{code("Apply(ctx, owner, spec)")}, prose("Creates, updates or replaces the owner's resource to match the spec, and waits until it is steady.")},
+	{{code("Apply(ctx, owner, spec)")}, prose("Creates, updates or replaces the owner's resource to match the spec, and waits until it is steady. A resource without tags cannot record its owner, so pass `lifecycle.WithID` once it exists.")},
 	{{code("Plan(ctx, owner, spec)")}, prose("Returns what `Apply` would do, and writes nothing.")},
-	{{code("Create(ctx, owner, spec)")}, prose("Makes the resource. Repeated with the same owner, it finds the first one.")},
+	{{code("Create(ctx, owner, spec)")}, prose("Makes the resource. Repeated with the same owner, it finds the first one if that records its owner.")},
 	{{code("Get(ctx, id)")}, prose("Reads the resource, or fails with `lifecycle.ErrNotFound`.")},
 	{{code("List(ctx, scope)")}, prose("Yields the resources that a partial spec names, if the driver can list them.")},
 	{{code("Update(ctx, id, spec)")}, prose("Changes the resource in place, and refuses a change that would replace it.")},
