@@ -142,7 +142,7 @@ func TestBundledKinds(t *testing.T) {
 		ecs.ServiceDescriptor: validateAs[ecs.ServiceSpec], ec2.FleetDescriptor: validateAs[ec2.FleetSpec],
 	} {
 		t.Run(d.Kind, func(t *testing.T) {
-			s := suite{"aws.kubeform.com/v1alpha1", d.Kind, specgen.Cases(d.Spec, 1, 1000)}
+			s := suite{"aws.kubeform.com/v1alpha1", d.Kind, specgen.Cases(d.Spec, 1, 1250)}
 			s.checkSpread(t, d)
 			t.Run("Go", func(t *testing.T) { s.agree(t, "Validate", validate) })
 			t.Run("JSONSchema", func(t *testing.T) { s.agreeWithJSONSchema(t, out) })
@@ -180,7 +180,7 @@ func (s suite) checkSpread(t *testing.T, d *resource.Descriptor) {
 		}
 	}
 	t.Logf("%d specs, %d of them valid; %d can be given to Go and Pulumi", len(s.Cases), valid, typed)
-	if len(s.Cases) != 1000 || valid != 500 {
+	if len(s.Cases) != 1250 || valid != 625 {
 		t.Errorf("%d specs, %d of them valid", len(s.Cases), valid)
 	}
 	for _, id := range specgen.RuleIDs(d.Spec) {
