@@ -11,6 +11,7 @@ import (
 
 	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/e2e/internal/kubetest"
+	"github.com/facetgen/facet/e2e/internal/manual"
 	"github.com/facetgen/facet/e2e/internal/pulumitest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
@@ -56,9 +57,9 @@ func TestExtending(t *testing.T) {
 			"pulumi plugin", pulumitest.CLI(t)+" plugin", "linux-amd64", runtime.GOOS+"-"+runtime.GOARCH,
 		).Replace(script))
 	}
-	scripts := snippets(t, "extending.md", "sh")
+	scripts := manual.Blocks(t, "extending.md", "sh")
 	run(nil, scripts[0])
-	for _, file := range snippets(t, "extending.md", "yaml") {
+	for _, file := range manual.Blocks(t, "extending.md", "yaml") {
 		name, _, _ := strings.Cut(strings.TrimPrefix(file, "# "), "\n")
 		harness.Write(t, in(name), file)
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -67,15 +66,6 @@ func fails(t *testing.T, dir string, env []string, program string, args ...strin
 		t.Fatalf("%s: exit status %d, want 1\n%s%s", strings.Join(args, " "), result.Code, result.Stdout, result.Stderr)
 	}
 	return result.Stdout + result.Stderr
-}
-
-// snippets returns the code blocks of a page of the manual that are in one language.
-func snippets(t *testing.T, page, language string) []string {
-	var blocks []string
-	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```").FindAllStringSubmatch(harness.Read(t, harness.Root("docs", page)), -1) {
-		blocks = append(blocks, match[1])
-	}
-	return blocks
 }
 
 func git(t *testing.T, dir string, args ...string) string {

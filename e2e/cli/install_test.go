@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/e2e/internal/manual"
 )
 
 const module = "github.com/facetgen/facet"
@@ -46,12 +47,12 @@ func publish(t *testing.T) []string {
 func TestModuleFromAGitURL(t *testing.T) {
 	env, dir := publish(t), filepath.Join(t.TempDir(), "my café")
 	harness.Write(t, filepath.Join(dir, "go.mod"), "module example.com/shop\n")
-	for _, script := range snippets(t, "go-generate.md", "sh") {
+	for _, script := range manual.Blocks(t, "go-generate.md", "sh") {
 		harness.Run(t, dir, env, "sh", "-ec", script)
 	}
 	wantText(t, harness.Run(t, dir, env, "go", "tool", "facet", "version"), "facet v0.0.20")
 
-	harness.Write(t, filepath.Join(dir, "internal", "cloud", "cloud.go"), "package cloud\n\n"+snippets(t, "go-generate.md", "go")[0])
+	harness.Write(t, filepath.Join(dir, "internal", "cloud", "cloud.go"), "package cloud\n\n"+manual.Blocks(t, "go-generate.md", "go")[0])
 	harness.Run(t, dir, env, "go", "generate", "./internal/...")
 	wantText(t, harness.Read(t, filepath.Join(dir, "internal/cloud/gen/go/registry/registry_gen.go")), `"example.com/shop/internal/cloud/gen/go/ecs"`)
 	harness.Run(t, dir, env, "go", "mod", "tidy")
@@ -103,7 +104,7 @@ func TestDiffAgainstARevision(t *testing.T) {
 	harness.Facet(t, project, "init", "--extends", "../base")
 	wantText(t, fails(t, project, nil, facet, "diff", "HEAD", "schema"), "has no schema in schema")
 	commitAll(t, dir)
-	wantText(t, harness.Run(t, project, nil, "sh", "-c", strings.Replace(snippets(t, "commands.md", "sh")[1], "facet", facet, 1)), "No changes.")
+	wantText(t, harness.Run(t, project, nil, "sh", "-c", strings.Replace(manual.Blocks(t, "commands.md", "sh")[1], "facet", facet, 1)), "No changes.")
 
 	harness.Write(t, filepath.Join(dir, "base", "a.yaml"), "resource: a.B\nfields: {new: {type: string}}\n")
 	status := git(t, dir, "status", "--porcelain")

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/e2e/internal/manual"
 )
 
 type module struct {
@@ -36,13 +37,6 @@ func (m module) test(pkg string, env ...string) {
 	if out := harness.Run(m, m.dir, env, "go", "test", "-count=1", "-v", "./"+pkg+"test"); !strings.Contains(out, "--- PASS") {
 		m.Fatalf("no test ran:\n%s", out)
 	}
-}
-
-// snippet returns the first block of a language in a page of the manual.
-func snippet(t *testing.T, page, language string) string {
-	_, rest, _ := strings.Cut(harness.Read(t, harness.Root("docs", page)), "```"+language+"\n")
-	block, _, _ := strings.Cut(rest, "```")
-	return block
 }
 
 // The hooks are taken out, since they change requests on purpose.
@@ -77,7 +71,7 @@ func TestATeamsOwnSchemaOnMoto(t *testing.T) {
 	m.write("schema/service.yaml", "resource: ecs.Service\nfields:\n  costCenter: {type: string, api: {tag: CostCenter}}\n")
 	harness.Facet(t, m.dir, "import", "sdk", "ecs", "--out", "schema",
 		"--operations", "CreateCluster,DescribeClusters,UpdateCluster,DeleteCluster,ListClusters,TagResource,UntagResource")
-	cluster := snippet(t, "bindings.md", "yaml")
+	cluster := manual.Blocks(t, "bindings.md", "yaml")[0]
 	m.write("schema/cluster.yaml", cluster)
 	m.generate("schema", "gen")
 
@@ -139,8 +133,8 @@ func TestVersionGuard(t *testing.T) {
 
 func TestProgramInTheManual(t *testing.T) {
 	m := newModule(t)
-	m.write("main.go", snippet(t, "go-clients.md", "go"))
-	if got, want := harness.Run(t, m.dir, nil, "go", "run", "."), snippet(t, "go-clients.md", "text"); got != want {
+	m.write("main.go", manual.Blocks(t, "go-clients.md", "go")[0])
+	if got, want := harness.Run(t, m.dir, nil, "go", "run", "."), manual.Blocks(t, "go-clients.md", "text")[0]; got != want {
 		t.Errorf("the page shows\n%sbut the program prints\n%s", want, got)
 	}
 }

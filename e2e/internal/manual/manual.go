@@ -9,14 +9,27 @@ import (
 	"github.com/facetgen/facet/e2e/internal/harness"
 )
 
-var fence = regexp.MustCompile("(?ms)^```\\w*\n(.*?)^```$")
+// A block in a list item is indented.
+var fence = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
+
+// Blocks returns a page's code blocks in a language, or all of them for "".
+func Blocks(t testing.TB, page, language string) []string {
+	t.Helper()
+	var blocks []string
+	for _, match := range fence.FindAllStringSubmatch(harness.Read(t, harness.Root("docs", page)), -1) {
+		if language == "" || match[1] == language {
+			blocks = append(blocks, match[2])
+		}
+	}
+	return blocks
+}
 
 // Block returns the first code block of a page that holds the text.
 func Block(t testing.TB, page, text string) string {
 	t.Helper()
-	for _, match := range fence.FindAllStringSubmatch(harness.Read(t, harness.Root("docs", page)), -1) {
-		if strings.Contains(match[1], text) {
-			return match[1]
+	for _, block := range Blocks(t, page, "") {
+		if strings.Contains(block, text) {
+			return block
 		}
 	}
 	t.Fatalf("docs/%s has no code block with %q", page, text)
