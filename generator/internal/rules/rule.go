@@ -37,6 +37,7 @@ func Compile(object *model.Object, node *source.Node, diags *diag.List) *model.R
 		diags.Errorf(node.Pos, "empty-rule", "the rule demands nothing").
 			Hintf("add require, forbid, expect, exactlyOneOf, atMostOneOf or atLeastOneOf")
 	}
+	c.refuseContradictions(node)
 	demand := allOf(demands, "; ")
 
 	escapes, sentence := []resource.Expr{}, demand.words
@@ -47,6 +48,8 @@ func Compile(object *model.Object, node *source.Node, diags *diag.List) *model.R
 		if len(demands) > 1 {
 			// At the end, the exception would seem to hold for the last demand alone.
 			sentence = phrase(say("unless "), condition.words, say(", "), demand.words)
+		} else if words := c.onlyValue(node); words != nil {
+			sentence = words
 		}
 	}
 	if len(when) > 0 {
@@ -60,6 +63,19 @@ func Compile(object *model.Object, node *source.Node, diags *diag.List) *model.R
 		Pos: node.Pos, ID: node.Get("id").String(), Sentence: phrase(sentence, say(".")),
 		Holds: combine(resource.OpAny, append(escapes, demand.expr)), Subjects: c.subjects,
 	}
+}
+
+// onlyValue words a rule that forbids one field unless that same field passes a
+// test. It returns nil for any other rule.
+func (c *compiler) onlyValue(node *source.Node) model.Text {
+	forbidden, unless := node.Get("forbid").Strings(), node.Get("unless")
+	if len(forbidden) != 1 || !slices.Equal(unless.Keys(), forbidden) {
+		return nil
+	}
+	quiet := compiler{object: c.object, diags: new(diag.List)} // its faults are reported already
+	fields := quiet.resolve(c.object, forbidden[0], node.Pos, false)
+	t := quiet.test(nil, fields, unless.Entries[0].Value)
+	return phrase(t.clause(name(fields), true).words, say(" if it is set"))
 }
 
 func (c *compiler) demand(entry source.Entry) []clause {
@@ -135,12 +151,16 @@ func (c *compiler) count(entries *source.Node, before, after string, expr resour
 	return []clause{{expr, phrase(say(before), series(names, "and"), say(after))}}
 }
 
+// expectations gives neighbours that have the same test one clause: "a and b must be false".
 func (c *compiler) expectations(node *source.Node) []clause {
 	var clauses []clause
+	var names []model.Text
+	var exprs []resource.Expr
+	var last string
 	for entry := range node.All() {
 		fields := c.resolve(c.object, entry.Key, entry.Pos, false)
 		if fields == nil {
-			clauses = append(clauses, clause{})
+			clauses, last = append(clauses, clause{}), ""
 			continue
 		}
 		c.subject(fields)
@@ -153,7 +173,12 @@ func (c *compiler) expectations(node *source.Node) []clause {
 		case (t.expr.Op == resource.OpIn || t.expr.Op == resource.OpRange) && !fields[len(fields)-1].Default.IsSet():
 			t.expr.IfUnset = true
 		}
-		clauses = append(clauses, t.clause(name(fields), true))
+		predicate := t.clause(nil, true)
+		if words := predicate.words.Format(model.SchemaName); words != last || t.counts {
+			clauses, names, exprs, last = append(clauses, clause{}), nil, nil, words
+		}
+		names, exprs = append(names, name(fields)), append(exprs, predicate.expr)
+		clauses[len(clauses)-1] = clause{combine(resource.OpAll, exprs), phrase(series(names, "and"), predicate.words)}
 	}
 	return clauses
 }

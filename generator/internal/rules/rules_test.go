@@ -82,6 +82,14 @@ func TestRules(t *testing.T) {
 			"expect: {pools: {maxItems: 1, where: {base: {minimum: 1}}}}", "pools must have at most 1 item where pools.base is at least 1.",
 			[]string{`{}`, `{"pools": [{"base": 2}, {"base": 0}, {}]}`}, []string{`{"pools": [{"base": 2}, {"base": 1}]}`},
 		},
+		{
+			"unless: {spot: true}, expect: {size: {maximum: 5}, scaler.step: {maximum: 5}}", "size and scaler.step must be at most 5, unless spot is true.",
+			[]string{`{"size": 5}`, `{"size": 6, "spot": true}`}, []string{`{"size": 6}`, `{"scaler": {"step": 6}}`},
+		},
+		{
+			"when: {spot: true}, unless: {mode: elastic}, forbid: [mode]", "When spot is true, mode must be elastic if it is set.",
+			[]string{`{"spot": true}`, `{"spot": true, "mode": "elastic"}`}, []string{`{"spot": true, "mode": "fixed"}`},
+		},
 		{"expect: {pools: {minItems: 2}}", "pools must have at least 2 items.", []string{`{}`, `{"pools": [{}, {}]}`}, []string{`{"pools": [{}]}`}},
 		{
 			`require: ["pools[*].base"], forbid: ["pools[*].bid"]`, "pools.base must be set; pools.bid must not be set.",
