@@ -2,7 +2,6 @@ package binding_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 
+	"github.com/facetgen/facet/generator/internal/foldertest"
 	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/internal/diag"
@@ -20,20 +20,21 @@ const depotSchema = "../sdkdesc/testdata/schema"
 // loadEdited loads the depot's schema with one replacement in one file, and returns that file.
 func loadEdited(t *testing.T, file, old, replacement string) ([]*model.Resource, diag.List, string) {
 	t.Helper()
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(depotSchema)); err != nil {
-		t.Fatal(err)
+	files := foldertest.Read(t, depotSchema)
+	if !strings.Contains(files[file], old) {
+		t.Fatalf("%s does not hold %q", file, old)
 	}
-	data, err := os.ReadFile(filepath.Join(dir, file))
-	if err != nil || !strings.Contains(string(data), old) {
-		t.Fatalf("%s does not hold %q: %v", file, old, err)
+	files[file] = strings.Replace(files[file], old, replacement, 1)
+	_, resources, diags := loader.LoadAll(foldertest.Write(t, t.TempDir(), files))
+	return resources, diags.Sorted(), files[file]
+}
+
+func TestNoResourceTakesTheFileOfAnSDKMapping(t *testing.T) {
+	dir := foldertest.Write(t, t.TempDir(), foldertest.Read(t, depotSchema))
+	foldertest.Write(t, dir, foldertest.Files{"other.yaml": "resource: depot.CrateSdk"})
+	if _, _, diags := loader.LoadAll(dir); len(diags) != 1 || !strings.Contains(diags[0].Message, "the Go file crate_sdk_gen.go of depot.CrateSdk clashes") {
+		t.Errorf("got %v", diags)
 	}
-	text := strings.Replace(string(data), old, replacement, 1)
-	if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	_, resources, diags := loader.LoadAll(dir)
-	return resources, diags.Sorted(), text
 }
 
 func TestSDKFaults(t *testing.T) {

@@ -37,11 +37,33 @@ func Render(path string, file *jen.File) (target.File, error) {
 	if err := file.Render(&raw); err != nil {
 		return target.File{}, fmt.Errorf("rendering %s: %w", path, err)
 	}
-	data, err := gofmt(raw.String())
+	data, err := gofmt(groupImports(raw.String()))
 	if err != nil {
 		return target.File{}, fmt.Errorf("formatting %s: %w", path, err)
 	}
 	return target.File{Path: path, Data: data}, nil
+}
+
+// groupImports puts the standard library's imports first, and a blank line after them.
+func groupImports(source string) string {
+	before, rest, found := strings.Cut(source, "\nimport (\n")
+	if !found {
+		return source
+	}
+	block, after, _ := strings.Cut(rest, "\n)")
+	var standard, others string
+	for line := range strings.SplitSeq(block, "\n") {
+		_, path, _ := strings.Cut(line, `"`)
+		if host, _, _ := strings.Cut(path, "/"); strings.Contains(host, ".") {
+			others += line + "\n"
+		} else {
+			standard += line + "\n"
+		}
+	}
+	if standard == "" || others == "" {
+		return source
+	}
+	return before + "\nimport (\n" + standard + "\n" + others + ")" + after
 }
 
 // Lines returns the braces of a composite literal, with one item to a line.

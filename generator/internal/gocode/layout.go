@@ -45,9 +45,9 @@ func (l *layout) declaration(lines []string) bool {
 		l.write(strings.Join(words, " "))
 		return true
 	case words[0] == "import":
-		// jennifer has sorted them.
+		// Each group of them is sorted already.
 		for i, line := range lines {
-			l.indent = min(i, len(lines)-1-i, 1)
+			l.indent = min(i, len(lines)-1-i, len(line), 1)
 			l.write(line)
 		}
 		return len(lines) == 1 || first == "import (" && last == ")"

@@ -59,10 +59,15 @@ type Names struct {
 type GoNames struct {
 	Package string // "ecs"
 	Name    string // "Service", which derived identifiers start with
-	// File is the stem of its Go files, here and in the kubeform package: "service".
-	// Add "_gen.go" to it, so that Go does not read a last word as "_test" or a platform.
-	File string
+	Stem    string // "task_definition", which its files' names start with
 }
+
+// File names the resource's file, here and in the kubeform package. Its ending
+// keeps Go from reading the stem's last word as "_test" or as a platform.
+func (n GoNames) File() string { return n.Stem + "_gen.go" }
+
+// SDKFile names the file that maps the resource to its SDK.
+func (n GoNames) SDKFile() string { return n.Stem + "_sdk_gen.go" }
 
 // KubeNames are a resource's names in Kubernetes and in kubeform/apis/<Go.Package>/<version>/.
 type KubeNames struct {

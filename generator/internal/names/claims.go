@@ -62,10 +62,14 @@ func ClaimsOf(r *model.Resource) Claims {
 			golang, pulumi = append(golang, value.Go), append(pulumi, e.Pulumi+value.Member)
 		}
 	}
+	files := []string{r.Go.File()}
+	if r.Binding != nil && r.Binding.SDK != nil {
+		files = append(files, r.Go.SDKFile())
+	}
 	var at diag.List
 	return Claims{Resource: r.Name, At: *at.Errorf(r.Pos, "name-clash", "%s", r.Name), Scopes: []Scope{
 		{GoIdentifiers, r.Go.Package, golang},
-		{GoFiles, r.Go.Package, []string{r.Go.File}},
+		{GoFiles, r.Go.Package, files},
 		{KubeKinds, "", []string{r.Kube.Kind, r.Kube.Kind + "List"}},
 		{KubeIdentifiers, r.Go.Package, kube},
 		{KubeResources, "", append([]string{r.Kube.Singular, r.Kube.Plural}, r.Kube.ShortNames...)},

@@ -5,19 +5,28 @@ import (
 	"strings"
 )
 
-// Changing this list renames generated identifiers, which breaks users' code.
-var initialisms = set(`ACL API ARN AZ CIDR CPU DB DNS EBS EC2 ECS ELB GPU HTML HTTP HTTPS IAM ID IOPS IP
-	JSON KMS SQL SSH SSL TCP TLS TTL UDP URI URL UUID VPC XML`)
+// initialisms maps words, in lower case, to their spelling in Go. Changing it
+// renames generated identifiers, which breaks users' code.
+var initialisms = func() map[string]string {
+	spellings := map[string]string{}
+	for word := range strings.FieldsSeq(`ACL AMI API ARN ASCII ASN AWS AZ BGP CA CIDR CPU CSS CSV DB DNS EBS EC2 ECR ECS EFS EKS ELB
+		GB GiB GID GPU GUID HTML HTTP HTTPS IAM ID IOPS IP IPAM IPv4 IPv6 JSON JWT KB KiB KMS MB MiB NAT OAuth OIDC
+		QPS RAM RDS RPC SAML SMS SMTP SNS SQL SQS SSE SSH SSL TB TCP TiB TLS TTL UDP UI UID URI URL UTF8 UUID
+		VCPU VM VPC VPN XML XSS YAML`) {
+		spellings[strings.ToLower(word)] = word
+	}
+	return spellings
+}()
 
 // GoName returns the exported Go identifier for a name: "subnetIds" is SubnetIDs.
 func GoName(name string) string {
 	return joinWords(name, func(word string) string {
-		upper := strings.ToUpper(word)
-		if initialisms[upper] {
-			return upper
+		lower := strings.ToLower(word)
+		if spelled := initialisms[lower]; spelled != "" {
+			return spelled
 		}
-		if stem := upper[:len(upper)-1]; word[len(word)-1] == 's' && initialisms[stem] {
-			return stem + "s"
+		if spelled := initialisms[lower[:len(lower)-1]]; spelled != "" && word[len(word)-1] == 's' {
+			return spelled + "s"
 		}
 		return upperFirst(word)
 	})

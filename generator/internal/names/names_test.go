@@ -16,6 +16,9 @@ func TestSpellings(t *testing.T) {
 		"DBInstanceARNs": "DBInstanceARNs DBInstanceARNs dbInstanceARNs db-instance-arns",
 		"EC2Fleet":       "EC2Fleet EC2Fleet ec2Fleet ec2-fleet",
 		"IPv6Cidr":       "IPv6CIDR IPv6Cidr ipv6Cidr ipv6-cidr",
+		"ipv6Address":    "IPv6Address ipv6Address ipv6Address ipv6-address",
+		"gibPerVcpu":     "GiBPerVCPU gibPerVcpu gibPerVcpu gib-per-vcpu",
+		"awsAmis":        "AWSAMIs awsAmis awsAmis aws-amis",
 		"snake_case":     "SnakeCase snake_case snakeCase snake-case",
 	} {
 		if got := strings.Join([]string{names.GoName(name), names.KubeField(name), names.Camel(name), names.Kebab(name)}, " "); got != want {

@@ -51,7 +51,7 @@ func AssignConfig(p *model.Provider, enums []*model.Enum) diag.List {
 
 func assignResource(r *model.Resource) diag.List {
 	r.Go.Package, r.Go.Name = cmp.Or(r.Go.Package, r.Module), cmp.Or(r.Go.Name, r.Type)
-	r.Go.File = Snake(r.Go.Name)
+	r.Go.Stem = Snake(r.Go.Name)
 	r.Kube.Kind = cmp.Or(r.Kube.Kind, KubeKind(r.Module, r.Type))
 	r.Kube.Singular, r.Kube.Plural = strings.ToLower(r.Kube.Kind), cmp.Or(r.Kube.Plural, Plural(r.Kube.Kind))
 	r.Pulumi.Module, r.Pulumi.Name = cmp.Or(r.Pulumi.Module, r.Module), cmp.Or(r.Pulumi.Name, r.Type)
@@ -104,7 +104,8 @@ func reserved(diags *diag.List, pos diag.Pos, what, name, override string) {
 func assignFields(diags *diag.List, fields []*model.Field, root bool) {
 	goOverrides, kube, pulumi := map[string]*model.Field{}, map[string]*model.Field{}, map[string]*model.Field{}
 	claim := func(seen map[string]*model.Field, key, target, name string, field *model.Field) {
-		if first := seen[key]; first != nil {
+		// The loader reports an output that is named like a field.
+		if first := seen[key]; first != nil && first.Name != field.Name {
 			diags.Errorf(field.Pos, "name-clash", "the %s name %q of %s is taken by %s (%s)", target, name, field.Name, first.Name, first.Pos).
 				Hintf("set %s: {name: ...} on one of them", strings.ToLower(target))
 		}

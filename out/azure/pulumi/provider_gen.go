@@ -5,6 +5,7 @@ package pulumi
 
 import (
 	_ "embed"
+
 	"github.com/facetgen/facet/runtime/compat"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	plugin "github.com/facetgen/facet/runtime/pulumi"

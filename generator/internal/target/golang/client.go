@@ -29,7 +29,7 @@ func declareClient(file *jen.File, r *model.Resource) {
 		if r.Binding.Generic != nil {
 			config = r.Binding.Generic.Config
 		}
-		doc = "New" + name + "Client returns a client."
+		doc = "New" + name + "Client returns a client that calls the cloud with cfg."
 		param, driver = jen.Id("cfg").Add(runtimeSymbol(file, config)), jen.Id("New"+name+"Driver").Call(jen.Id("cfg"))
 	}
 	file.Add(gocode.Doc(model.Plain(doc+" The options are the defaults of its calls."), r.Deprecated)).

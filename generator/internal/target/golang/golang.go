@@ -27,29 +27,23 @@ func (g *golang) importPath(pkg string) string { return path.Join(g.env.ImportPa
 // the SDK. Its part is the name of its driver.
 func (g *golang) Resource(r *model.Resource) (target.Unit, error) {
 	var unit target.Unit
-	file := gocode.NewFile(g.importPath(r.Go.Package), r.Go.Package)
-	declareClient(file, r)
-	declareTypes(file, r)
-	declareDescriptor(file, r)
-	files := map[string]*jen.File{"_gen.go": file}
-	if r.Binding != nil {
-		unit.Part = []byte(r.Binding.Driver)
-		if r.Binding.SDK != nil {
-			files["_sdk.gen.go"] = gocode.NewFile(g.importPath(r.Go.Package), r.Go.Package)
-			declareSDKDriver(files["_sdk.gen.go"], r)
+	add := func(name string, declarers ...func(*jen.File, *model.Resource)) error {
+		file := gocode.NewFile(g.importPath(r.Go.Package), r.Go.Package)
+		for _, declare := range declarers {
+			declare(file, r)
 		}
-	}
-	for _, suffix := range []string{"_gen.go", "_sdk.gen.go"} {
-		if files[suffix] == nil {
-			continue
-		}
-		rendered, err := gocode.Render(path.Join(folder, r.Go.Package, r.Go.File+suffix), files[suffix])
-		if err != nil {
-			return unit, err
-		}
+		rendered, err := gocode.Render(path.Join(folder, r.Go.Package, name), file)
 		unit.Files = append(unit.Files, rendered)
+		return err
 	}
-	return unit, nil
+	err := add(r.Go.File(), declareClient, declareTypes, declareDescriptor)
+	if err != nil || r.Binding == nil {
+		return unit, err
+	}
+	if unit.Part = []byte(r.Binding.Driver); r.Binding.SDK != nil {
+		err = add(r.Go.SDKFile(), declareSDKDriver)
+	}
+	return unit, err
 }
 
 // Provider renders the registry, and each package's comment and version guard.

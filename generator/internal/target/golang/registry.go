@@ -45,7 +45,7 @@ func (g *golang) registry(parts []target.Part) *jen.File {
 		fields = append(fields, gocode.Key("Dial", jen.Qual(dialer, "Dial")))
 	}
 	fields = append(fields, gocode.Key("Kinds", jen.Index().Qual(gocode.Lifecycle, "Kind").Add(gocode.Lines(kinds...))))
-	file.Add(gocode.Comment("New returns a registry of its own, whose drivers the caller may replace.")).
+	file.Add(gocode.Comment("New returns the provider's resources. Each call makes a new registry, so the caller may replace its drivers.")).
 		Func().Id("New").Params().Op("*").Qual(gocode.Lifecycle, "Registry").
 		Block(jen.Return(jen.Op("&").Qual(gocode.Lifecycle, "Registry").Add(gocode.Lines(fields...)))).Line()
 

@@ -98,7 +98,7 @@ func (k kubeform) typesFile(r *model.Resource) (target.File, error) {
 	for _, name := range []string{r.Spec.Kube, kind + "Status", r.Outputs.Kube} {
 		copyMethods(file, name)
 	}
-	return gocode.Render(k.goFolder(r.Go.Package)+r.Go.File+"_gen.go", file)
+	return gocode.Render(k.goFolder(r.Go.Package)+r.Go.File(), file)
 }
 
 func method(file *jen.File, receiver, name, doc string) *jen.Statement {

@@ -3,10 +3,11 @@
 package ec2
 
 import (
+	"time"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
-	"time"
 )
 
 // Fleet is a resource of the kind ec2.Fleet, as the cloud reports it.
@@ -19,7 +20,8 @@ type Fleet = lifecycle.Resource[FleetSpec, FleetOutputs]
 // for concurrent use.
 type FleetClient = lifecycle.Client[FleetSpec, FleetOutputs]
 
-// NewFleetClient returns a client. The options are the defaults of its calls.
+// NewFleetClient returns a client that calls the cloud with cfg. The options are the defaults of
+// its calls.
 func NewFleetClient(cfg aws.Config, opts ...lifecycle.Option) *FleetClient {
 	return lifecycle.NewClient[FleetSpec, FleetOutputs](FleetDescriptor, NewFleetDriver(cfg), opts...)
 }
@@ -271,13 +273,13 @@ type FleetLaunchTemplateConfigOverrideInstanceRequirements struct {
 	// How many vCPUs a type must have.
 	//
 	// Required.
-	VcpuCount *FleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount `json:"vcpuCount,omitzero"`
+	VCPUCount *FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount `json:"vcpuCount,omitzero"`
 	// How much memory a type must have, in MiB.
 	//
 	// Required.
-	MemoryMib *FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib `json:"memoryMib,omitzero"`
+	MemoryMiB *FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB `json:"memoryMib,omitzero"`
 	// How much memory a type must have for each vCPU, in GiB.
-	MemoryGibPerVcpu *FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu `json:"memoryGibPerVcpu,omitzero"`
+	MemoryGiBPerVCPU *FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU `json:"memoryGibPerVcpu,omitzero"`
 	// The network bandwidth that a type must sustain, in Gbit/s.
 	NetworkBandwidthGbps *FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps `json:"networkBandwidthGbps,omitzero"`
 	// How many network interfaces a type must allow.
@@ -285,11 +287,11 @@ type FleetLaunchTemplateConfigOverrideInstanceRequirements struct {
 	// The bandwidth to EBS that a type must sustain, in Mbit/s.
 	BaselineEBSBandwidthMbps *FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps `json:"baselineEbsBandwidthMbps,omitzero"`
 	// How much instance storage a type must have, in GB.
-	TotalLocalStorageGb *FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb `json:"totalLocalStorageGb,omitzero"`
+	TotalLocalStorageGB *FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB `json:"totalLocalStorageGb,omitzero"`
 	// How many GPUs or other accelerators a type must have. A maximum of 0 rules them out.
 	AcceleratorCount *FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount `json:"acceleratorCount,omitzero"`
 	// How much memory its accelerators must have in all, in MiB.
-	AcceleratorTotalMemoryMib *FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib `json:"acceleratorTotalMemoryMib,omitzero"`
+	AcceleratorTotalMemoryMiB *FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB `json:"acceleratorTotalMemoryMib,omitzero"`
 	// The kinds of accelerator to accept.
 	AcceleratorTypes []FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorType `json:"acceleratorTypes,omitzero"`
 	// The makers of accelerators to accept.
@@ -338,10 +340,10 @@ type FleetLaunchTemplateConfigOverrideInstanceRequirements struct {
 	MaxSpotPriceAsPercentageOfOptimalOnDemandPrice *int `json:"maxSpotPriceAsPercentageOfOptimalOnDemandPrice,omitzero"`
 }
 
-// FleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.VcpuCount].
+// FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.VCPUCount].
 //
 // How many vCPUs a type must have.
-type FleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount struct {
+type FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount struct {
 	// The least it may have.
 	//
 	// Required.
@@ -350,10 +352,10 @@ type FleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount struct {
 	Max *int `json:"max,omitzero"`
 }
 
-// FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.MemoryMib].
+// FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.MemoryMiB].
 //
 // How much memory a type must have, in MiB.
-type FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib struct {
+type FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB struct {
 	// The least it may have.
 	//
 	// Required.
@@ -362,10 +364,10 @@ type FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib struct {
 	Max *int `json:"max,omitzero"`
 }
 
-// FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.MemoryGibPerVcpu].
+// FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.MemoryGiBPerVCPU].
 //
 // How much memory a type must have for each vCPU, in GiB.
-type FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu struct {
+type FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU struct {
 	// The least it may have.
 	Min *float64 `json:"min,omitzero"`
 	// The most it may have.
@@ -402,10 +404,10 @@ type FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMb
 	Max *int `json:"max,omitzero"`
 }
 
-// FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.TotalLocalStorageGb].
+// FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.TotalLocalStorageGB].
 //
 // How much instance storage a type must have, in GB.
-type FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb struct {
+type FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB struct {
 	// The least it may have.
 	Min *float64 `json:"min,omitzero"`
 	// The most it may have.
@@ -422,10 +424,10 @@ type FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount struc
 	Max *int `json:"max,omitzero"`
 }
 
-// FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.AcceleratorTotalMemoryMib].
+// FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB is the type of [FleetLaunchTemplateConfigOverrideInstanceRequirements.AcceleratorTotalMemoryMiB].
 //
 // How much memory its accelerators must have in all, in MiB.
-type FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib struct {
+type FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB struct {
 	// The least they may have.
 	Min *int `json:"min,omitzero"`
 	// The most they may have.
@@ -622,8 +624,8 @@ type FleetTargetCapacitySpecificationTargetCapacityUnitType string
 // The values of [FleetTargetCapacitySpecificationTargetCapacityUnitType].
 const (
 	FleetTargetCapacitySpecificationTargetCapacityUnitTypeUnits     FleetTargetCapacitySpecificationTargetCapacityUnitType = "units"
-	FleetTargetCapacitySpecificationTargetCapacityUnitTypeVcpu      FleetTargetCapacitySpecificationTargetCapacityUnitType = "vcpu"
-	FleetTargetCapacitySpecificationTargetCapacityUnitTypeMemoryMib FleetTargetCapacitySpecificationTargetCapacityUnitType = "memory-mib"
+	FleetTargetCapacitySpecificationTargetCapacityUnitTypeVCPU      FleetTargetCapacitySpecificationTargetCapacityUnitType = "vcpu"
+	FleetTargetCapacitySpecificationTargetCapacityUnitTypeMemoryMiB FleetTargetCapacitySpecificationTargetCapacityUnitType = "memory-mib"
 )
 
 // FleetLaunchTemplateConfigOverrideMetadataOptionsHTTPEndpoint is the type of [FleetLaunchTemplateConfigOverrideMetadataOptions.HTTPEndpoint].
@@ -1160,7 +1162,7 @@ var FleetDescriptor = resource.Link(&resource.Descriptor{
 		},
 		{
 			ID:   "single-pool-needs-instant",
-			Text: "Unless ${type} is instant, ${onDemandOptions.singleAvailabilityZone} must be false; ${onDemandOptions.singleInstanceType} must be false; ${spotOptions.singleAvailabilityZone} must be false; ${spotOptions.singleInstanceType} must be false.",
+			Text: "${onDemandOptions.singleAvailabilityZone}, ${onDemandOptions.singleInstanceType}, ${spotOptions.singleAvailabilityZone} and ${spotOptions.singleInstanceType} must be false, unless ${type} is instant.",
 			Holds: resource.Expr{Op: resource.OpAny, Args: []resource.Expr{
 				{Op: resource.OpIn, Path: []string{"type"}, Values: []resource.Value{resource.String("instant")}},
 				{Op: resource.OpAll, Args: []resource.Expr{
@@ -1231,7 +1233,7 @@ var FleetDescriptor = resource.Link(&resource.Descriptor{
 		},
 		{
 			ID:    "instant-terminates-instances",
-			Text:  "When ${type} is instant, ${terminateInstances} must not be set, unless ${terminateInstances} is true.",
+			Text:  "When ${type} is instant, ${terminateInstances} must be true if it is set.",
 			Field: "terminateInstances",
 			Holds: resource.Expr{Op: resource.OpAny, Args: []resource.Expr{
 				{Op: resource.OpNot, Args: []resource.Expr{

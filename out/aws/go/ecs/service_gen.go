@@ -3,10 +3,11 @@
 package ecs
 
 import (
+	"time"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
-	"time"
 )
 
 // Service is a resource of the kind ecs.Service, as the cloud reports it.
@@ -19,7 +20,8 @@ type Service = lifecycle.Resource[ServiceSpec, ServiceOutputs]
 // safe for concurrent use.
 type ServiceClient = lifecycle.Client[ServiceSpec, ServiceOutputs]
 
-// NewServiceClient returns a client. The options are the defaults of its calls.
+// NewServiceClient returns a client that calls the cloud with cfg. The options are the defaults of
+// its calls.
 func NewServiceClient(cfg aws.Config, opts ...lifecycle.Option) *ServiceClient {
 	return lifecycle.NewClient[ServiceSpec, ServiceOutputs](ServiceDescriptor, NewServiceDriver(cfg), opts...)
 }
@@ -463,7 +465,7 @@ type ServiceServiceConnectConfigurationServiceTLS struct {
 // Who signs the proxies' certificates.
 type ServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority struct {
 	// The ARN of an authority in AWS Private CA.
-	AwsPcaAuthorityARN *string `json:"awsPcaAuthorityArn,omitzero"`
+	AWSPcaAuthorityARN *string `json:"awsPcaAuthorityArn,omitzero"`
 }
 
 // ServiceServiceConnectConfigurationLogConfiguration is the type of [ServiceServiceConnectConfiguration.LogConfiguration].
@@ -726,7 +728,7 @@ type ServiceVolumeConfigurationManagedEBSVolume struct {
 	// Required.
 	RoleARN *string `json:"roleArn,omitzero"`
 	// The size. It may be left out when SnapshotID is set.
-	SizeInGib *int `json:"sizeInGib,omitzero"`
+	SizeInGiB *int `json:"sizeInGib,omitzero"`
 	// A snapshot from which each volume starts.
 	SnapshotID *string `json:"snapshotId,omitzero"`
 	// The EBS volume type, such as gp3.
@@ -941,7 +943,7 @@ type ServiceDeploymentConfigurationLifecycleHookTargetType string
 
 // The values of [ServiceDeploymentConfigurationLifecycleHookTargetType].
 const (
-	ServiceDeploymentConfigurationLifecycleHookTargetTypeAwsLambda ServiceDeploymentConfigurationLifecycleHookTargetType = "AWS_LAMBDA"
+	ServiceDeploymentConfigurationLifecycleHookTargetTypeAWSLambda ServiceDeploymentConfigurationLifecycleHookTargetType = "AWS_LAMBDA"
 	ServiceDeploymentConfigurationLifecycleHookTargetTypePause     ServiceDeploymentConfigurationLifecycleHookTargetType = "PAUSE"
 )
 

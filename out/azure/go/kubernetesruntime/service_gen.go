@@ -20,7 +20,8 @@ type Service = lifecycle.Resource[ServiceSpec, ServiceOutputs]
 // safe for concurrent use.
 type ServiceClient = lifecycle.Client[ServiceSpec, ServiceOutputs]
 
-// NewServiceClient returns a client. The options are the defaults of its calls.
+// NewServiceClient returns a client that calls the cloud with cfg. The options are the defaults of
+// its calls.
 func NewServiceClient(cfg azure.Config, opts ...lifecycle.Option) *ServiceClient {
 	return lifecycle.NewClient[ServiceSpec, ServiceOutputs](ServiceDescriptor, NewServiceDriver(cfg), opts...)
 }

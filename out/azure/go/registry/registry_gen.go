@@ -15,7 +15,8 @@ import (
 var _ [len("this generated code is too new for the Facet runtime: upgrade the module github.com/facetgen/facet") * (compat.Newest - 1)]struct{}
 var _ [len("this generated code is too old for the Facet runtime: run facet generate again") * (1 - compat.Oldest)]struct{}
 
-// New returns a registry of its own, whose drivers the caller may replace.
+// New returns the provider's resources. Each call makes a new registry, so the caller may replace
+// its drivers.
 func New() *lifecycle.Registry {
 	return &lifecycle.Registry{
 		Name:       "azure",

@@ -273,14 +273,14 @@ type Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirements struct {
 	// How many vCPUs a type must have.
 	// +required
 	// +kubebuilder:validation:MaxItems=1
-	VcpuCount []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount `json:"vcpuCount,omitzero"`
+	VCPUCount []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount `json:"vcpuCount,omitzero"`
 	// How much memory a type must have, in MiB.
 	// +required
 	// +kubebuilder:validation:MaxItems=1
-	MemoryMib []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib `json:"memoryMib,omitzero"`
+	MemoryMiB []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib `json:"memoryMib,omitzero"`
 	// How much memory a type must have for each vCPU, in GiB.
 	// +kubebuilder:validation:MaxItems=1
-	MemoryGibPerVcpu []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu `json:"memoryGibPerVcpu,omitzero"`
+	MemoryGiBPerVCPU []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu `json:"memoryGibPerVcpu,omitzero"`
 	// The network bandwidth that a type must sustain, in Gbit/s.
 	// +kubebuilder:validation:MaxItems=1
 	NetworkBandwidthGbps []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps `json:"networkBandwidthGbps,omitzero"`
@@ -292,13 +292,13 @@ type Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirements struct {
 	BaselineEBSBandwidthMbps []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsBaselineEbsBandwidthMbps `json:"baselineEbsBandwidthMbps,omitzero"`
 	// How much instance storage a type must have, in GB.
 	// +kubebuilder:validation:MaxItems=1
-	TotalLocalStorageGb []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb `json:"totalLocalStorageGb,omitzero"`
+	TotalLocalStorageGB []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb `json:"totalLocalStorageGb,omitzero"`
 	// How many GPUs or other accelerators a type must have. A maximum of 0 rules them out.
 	// +kubebuilder:validation:MaxItems=1
 	AcceleratorCount []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount `json:"acceleratorCount,omitzero"`
 	// How much memory its accelerators must have in all, in MiB.
 	// +kubebuilder:validation:MaxItems=1
-	AcceleratorTotalMemoryMib []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib `json:"acceleratorTotalMemoryMib,omitzero"`
+	AcceleratorTotalMemoryMiB []Ec2FleetSpecLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib `json:"acceleratorTotalMemoryMib,omitzero"`
 	// The kinds of accelerator to accept.
 	AcceleratorTypes []string `json:"acceleratorTypes,omitzero"`
 	// The makers of accelerators to accept.

@@ -460,7 +460,7 @@ type EcsServiceSpecServiceConnectConfigurationServicesTls struct {
 // EcsService. Who signs the proxies' certificates.
 type EcsServiceSpecServiceConnectConfigurationServicesTlsIssuerCertificateAuthority struct {
 	// The ARN of an authority in AWS Private CA.
-	AwsPcaAuthorityARN *string `json:"awsPcaAuthorityArn,omitzero"`
+	AWSPcaAuthorityARN *string `json:"awsPcaAuthorityArn,omitzero"`
 }
 
 // EcsServiceSpecServiceConnectConfigurationLogConfiguration is a part of EcsService. Where the
@@ -697,7 +697,7 @@ type EcsServiceSpecVolumeConfigurationsManagedEbsVolume struct {
 	RoleARN *string `json:"roleArn,omitzero"`
 	// The size. It may be left out when snapshotID is set.
 	// +kubebuilder:validation:Minimum=1
-	SizeInGib *int64 `json:"sizeInGib,omitzero"`
+	SizeInGiB *int64 `json:"sizeInGib,omitzero"`
 	// A snapshot from which each volume starts.
 	SnapshotID *string `json:"snapshotID,omitzero"`
 	// The EBS volume type, such as gp3.

@@ -598,7 +598,7 @@ func readServiceDeploymentConfigurationLifecycleHook(in types.DeploymentLifecycl
 func readServiceVolumeConfigurationManagedEBSVolume(in types.ServiceManagedEBSVolumeConfiguration) ServiceVolumeConfigurationManagedEBSVolume {
 	return ServiceVolumeConfigurationManagedEBSVolume{
 		RoleARN:                  in.RoleArn,
-		SizeInGib:                convert.Ptr(in.SizeInGiB, convert.Int[int]),
+		SizeInGiB:                convert.Ptr(in.SizeInGiB, convert.Int[int]),
 		SnapshotID:               in.SnapshotId,
 		VolumeType:               in.VolumeType,
 		IOPS:                     convert.Ptr(in.Iops, convert.Int[int]),
@@ -729,7 +729,7 @@ func (in ServiceDeploymentConfigurationLifecycleHook) toDeploymentLifecycleHook(
 func (in ServiceVolumeConfigurationManagedEBSVolume) toServiceManagedEBSVolumeConfiguration() types.ServiceManagedEBSVolumeConfiguration {
 	return types.ServiceManagedEBSVolumeConfiguration{
 		RoleArn:                  in.RoleARN,
-		SizeInGiB:                convert.Ptr(in.SizeInGib, convert.Int[int32]),
+		SizeInGiB:                convert.Ptr(in.SizeInGiB, convert.Int[int32]),
 		SnapshotId:               in.SnapshotID,
 		VolumeType:               in.VolumeType,
 		Iops:                     convert.Ptr(in.IOPS, convert.Int[int32]),
@@ -858,7 +858,7 @@ func readServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules(in
 
 func readServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority(in types.ServiceConnectTlsCertificateAuthority) ServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority {
 	return ServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority{
-		AwsPcaAuthorityARN: in.AwsPcaAuthorityArn,
+		AWSPcaAuthorityARN: in.AwsPcaAuthorityArn,
 	}
 }
 
@@ -870,7 +870,7 @@ func (in ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules) t
 
 func (in ServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority) toServiceConnectTlsCertificateAuthority() types.ServiceConnectTlsCertificateAuthority {
 	return types.ServiceConnectTlsCertificateAuthority{
-		AwsPcaAuthorityArn: in.AwsPcaAuthorityARN,
+		AwsPcaAuthorityArn: in.AWSPcaAuthorityARN,
 	}
 }
 

@@ -394,15 +394,15 @@ func readFleetLaunchTemplateConfigOverrideBlockDeviceMapping(in types.BlockDevic
 
 func readFleetLaunchTemplateConfigOverrideInstanceRequirements(in types.InstanceRequirements) FleetLaunchTemplateConfigOverrideInstanceRequirements {
 	return FleetLaunchTemplateConfigOverrideInstanceRequirements{
-		VcpuCount:                                      convert.Ptr(in.VCpuCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount),
-		MemoryMib:                                      convert.Ptr(in.MemoryMiB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib),
-		MemoryGibPerVcpu:                               convert.Ptr(in.MemoryGiBPerVCpu, readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu),
+		VCPUCount:                                      convert.Ptr(in.VCpuCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount),
+		MemoryMiB:                                      convert.Ptr(in.MemoryMiB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB),
+		MemoryGiBPerVCPU:                               convert.Ptr(in.MemoryGiBPerVCpu, readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU),
 		NetworkBandwidthGbps:                           convert.Ptr(in.NetworkBandwidthGbps, readFleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps),
 		NetworkInterfaceCount:                          convert.Ptr(in.NetworkInterfaceCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount),
 		BaselineEBSBandwidthMbps:                       convert.Ptr(in.BaselineEbsBandwidthMbps, readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps),
-		TotalLocalStorageGb:                            convert.Ptr(in.TotalLocalStorageGB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb),
+		TotalLocalStorageGB:                            convert.Ptr(in.TotalLocalStorageGB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB),
 		AcceleratorCount:                               convert.Ptr(in.AcceleratorCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount),
-		AcceleratorTotalMemoryMib:                      convert.Ptr(in.AcceleratorTotalMemoryMiB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib),
+		AcceleratorTotalMemoryMiB:                      convert.Ptr(in.AcceleratorTotalMemoryMiB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB),
 		AcceleratorTypes:                               convert.Slice(in.AcceleratorTypes, convert.Text[FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorType]),
 		AcceleratorManufacturers:                       convert.Slice(in.AcceleratorManufacturers, convert.Text[FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorManufacturer]),
 		AcceleratorNames:                               convert.Slice(in.AcceleratorNames, convert.Text[string]),
@@ -463,15 +463,15 @@ func (in FleetLaunchTemplateConfigOverrideBlockDeviceMapping) toFleetBlockDevice
 
 func (in FleetLaunchTemplateConfigOverrideInstanceRequirements) toInstanceRequirementsRequest() types.InstanceRequirementsRequest {
 	return types.InstanceRequirementsRequest{
-		VCpuCount:                                      convert.Ptr(in.VcpuCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount.toVCpuCountRangeRequest),
-		MemoryMiB:                                      convert.Ptr(in.MemoryMib, FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib.toMemoryMiBRequest),
-		MemoryGiBPerVCpu:                               convert.Ptr(in.MemoryGibPerVcpu, FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu.toMemoryGiBPerVCpuRequest),
+		VCpuCount:                                      convert.Ptr(in.VCPUCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount.toVCpuCountRangeRequest),
+		MemoryMiB:                                      convert.Ptr(in.MemoryMiB, FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB.toMemoryMiBRequest),
+		MemoryGiBPerVCpu:                               convert.Ptr(in.MemoryGiBPerVCPU, FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU.toMemoryGiBPerVCpuRequest),
 		NetworkBandwidthGbps:                           convert.Ptr(in.NetworkBandwidthGbps, FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps.toNetworkBandwidthGbpsRequest),
 		NetworkInterfaceCount:                          convert.Ptr(in.NetworkInterfaceCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount.toNetworkInterfaceCountRequest),
 		BaselineEbsBandwidthMbps:                       convert.Ptr(in.BaselineEBSBandwidthMbps, FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps.toBaselineEbsBandwidthMbpsRequest),
-		TotalLocalStorageGB:                            convert.Ptr(in.TotalLocalStorageGb, FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb.toTotalLocalStorageGBRequest),
+		TotalLocalStorageGB:                            convert.Ptr(in.TotalLocalStorageGB, FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB.toTotalLocalStorageGBRequest),
 		AcceleratorCount:                               convert.Ptr(in.AcceleratorCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount.toAcceleratorCountRequest),
-		AcceleratorTotalMemoryMiB:                      convert.Ptr(in.AcceleratorTotalMemoryMib, FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib.toAcceleratorTotalMemoryMiBRequest),
+		AcceleratorTotalMemoryMiB:                      convert.Ptr(in.AcceleratorTotalMemoryMiB, FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB.toAcceleratorTotalMemoryMiBRequest),
 		AcceleratorTypes:                               convert.Slice(in.AcceleratorTypes, convert.Text[types.AcceleratorType]),
 		AcceleratorManufacturers:                       convert.Slice(in.AcceleratorManufacturers, convert.Text[types.AcceleratorManufacturer]),
 		AcceleratorNames:                               convert.Slice(in.AcceleratorNames, convert.Text[types.AcceleratorName]),
@@ -512,22 +512,22 @@ func readFleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS(in types.EbsBloc
 	}
 }
 
-func readFleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount(in types.VCpuCountRange) FleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount {
-	return FleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount{
+func readFleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount(in types.VCpuCountRange) FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount {
+	return FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount{
 		Min: convert.Ptr(in.Min, convert.Int[int]),
 		Max: convert.Ptr(in.Max, convert.Int[int]),
 	}
 }
 
-func readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib(in types.MemoryMiB) FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib {
-	return FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib{
+func readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB(in types.MemoryMiB) FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB {
+	return FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB{
 		Min: convert.Ptr(in.Min, convert.Int[int]),
 		Max: convert.Ptr(in.Max, convert.Int[int]),
 	}
 }
 
-func readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu(in types.MemoryGiBPerVCpu) FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu {
-	return FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu{
+func readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU(in types.MemoryGiBPerVCpu) FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU {
+	return FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU{
 		Min: in.Min,
 		Max: in.Max,
 	}
@@ -554,8 +554,8 @@ func readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwid
 	}
 }
 
-func readFleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb(in types.TotalLocalStorageGB) FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb {
-	return FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb{
+func readFleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB(in types.TotalLocalStorageGB) FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB {
+	return FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB{
 		Min: in.Min,
 		Max: in.Max,
 	}
@@ -568,8 +568,8 @@ func readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount(i
 	}
 }
 
-func readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib(in types.AcceleratorTotalMemoryMiB) FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib {
-	return FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib{
+func readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB(in types.AcceleratorTotalMemoryMiB) FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB {
+	return FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB{
 		Min: convert.Ptr(in.Min, convert.Int[int]),
 		Max: convert.Ptr(in.Max, convert.Int[int]),
 	}
@@ -594,21 +594,21 @@ func (in FleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS) toFleetEbsBlock
 	}
 }
 
-func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsVcpuCount) toVCpuCountRangeRequest() types.VCpuCountRangeRequest {
+func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount) toVCpuCountRangeRequest() types.VCpuCountRangeRequest {
 	return types.VCpuCountRangeRequest{
 		Min: convert.Ptr(in.Min, convert.Int[int32]),
 		Max: convert.Ptr(in.Max, convert.Int[int32]),
 	}
 }
 
-func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMib) toMemoryMiBRequest() types.MemoryMiBRequest {
+func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB) toMemoryMiBRequest() types.MemoryMiBRequest {
 	return types.MemoryMiBRequest{
 		Min: convert.Ptr(in.Min, convert.Int[int32]),
 		Max: convert.Ptr(in.Max, convert.Int[int32]),
 	}
 }
 
-func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGibPerVcpu) toMemoryGiBPerVCpuRequest() types.MemoryGiBPerVCpuRequest {
+func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU) toMemoryGiBPerVCpuRequest() types.MemoryGiBPerVCpuRequest {
 	return types.MemoryGiBPerVCpuRequest{
 		Min: in.Min,
 		Max: in.Max,
@@ -636,7 +636,7 @@ func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwid
 	}
 }
 
-func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGb) toTotalLocalStorageGBRequest() types.TotalLocalStorageGBRequest {
+func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB) toTotalLocalStorageGBRequest() types.TotalLocalStorageGBRequest {
 	return types.TotalLocalStorageGBRequest{
 		Min: in.Min,
 		Max: in.Max,
@@ -650,7 +650,7 @@ func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount) 
 	}
 }
 
-func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMib) toAcceleratorTotalMemoryMiBRequest() types.AcceleratorTotalMemoryMiBRequest {
+func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB) toAcceleratorTotalMemoryMiBRequest() types.AcceleratorTotalMemoryMiBRequest {
 	return types.AcceleratorTotalMemoryMiBRequest{
 		Min: convert.Ptr(in.Min, convert.Int[int32]),
 		Max: convert.Ptr(in.Max, convert.Int[int32]),
