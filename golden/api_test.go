@@ -22,7 +22,7 @@ func TestPublicAPI(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		if slices.Contains([]string{"internal", "testdata", "e2e", "cmd", "sdk", ".git"}, entry.Name()) {
+		if entry.IsDir() && slices.Contains([]string{"internal", "testdata", "e2e", "cmd", "sdk", ".git"}, entry.Name()) {
 			return fs.SkipDir
 		}
 		if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
