@@ -18,6 +18,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -69,7 +70,7 @@ type plan struct {
 type kind interface {
 	draw() plan
 	apply(ctx context.Context, cfg aws.Config, spec resource.Value) (id string, err error)
-	engine(cfg aws.Config) *lifecycle.Engine
+	engine(cfg aws.Config) *operation.Engine
 	alive() []string
 }
 
@@ -229,7 +230,7 @@ func (w *world) live(k kind) {
 	}
 
 	w.history = append(w.history, "delete")
-	req := lifecycle.Request{Op: lifecycle.OpDelete, Owner: owner, Spec: resource.MustJSON(`{"name":"web","terminateInstances":true}`)}
+	req := operation.Request{Op: operation.OpDelete, Owner: owner, Spec: resource.MustJSON(`{"name":"web","terminateInstances":true}`)}
 	if len(k.alive()) == 1 && w.specs.IntN(2) == 0 {
 		req.ID = id
 	}

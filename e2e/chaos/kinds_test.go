@@ -9,8 +9,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	sdk "github.com/aws/aws-sdk-go-v2/service/ecs"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/out/aws/go/ec2"
 	"github.com/facetgen/facet/out/aws/go/ecs"
+	"github.com/facetgen/facet/runtime/client"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -23,12 +25,12 @@ func drawTags(w *world) (string, map[string]string) {
 	return fmt.Sprintf(`{%q:%q}`, key, value), map[string]string{key: value, lifecycle.OwnerTagKey: owner}
 }
 
-func applyTyped[Spec, Outputs any](ctx context.Context, client *lifecycle.Client[Spec, Outputs], spec resource.Value) (string, error) {
+func applyTyped[Spec, Outputs any](ctx context.Context, kind *client.Client[Spec, Outputs], spec resource.Value) (string, error) {
 	typed, err := resource.Decode[Spec](spec)
 	if err != nil {
 		return "", err
 	}
-	made, err := client.Apply(ctx, owner, typed)
+	made, err := kind.Apply(ctx, owner, typed)
 	if made == nil {
 		return "", err
 	}
@@ -70,7 +72,9 @@ func (services) apply(ctx context.Context, cfg aws.Config, spec resource.Value) 
 	return applyTyped(ctx, ecs.NewServiceClient(cfg), spec)
 }
 
-func (services) engine(cfg aws.Config) *lifecycle.Engine { return ecs.NewServiceClient(cfg).Engine() }
+func (services) engine(cfg aws.Config) *operation.Engine {
+	return operation.NewEngine(ecs.ServiceDescriptor, ecs.NewServiceDriver(cfg), operation.EngineOptions{})
+}
 
 func (s services) alive() (ids []string) {
 	for _, service := range s.sim.Services() {
@@ -113,7 +117,9 @@ func (fleets) apply(ctx context.Context, cfg aws.Config, spec resource.Value) (s
 	return applyTyped(ctx, ec2.NewFleetClient(cfg), spec)
 }
 
-func (fleets) engine(cfg aws.Config) *lifecycle.Engine { return ec2.NewFleetClient(cfg).Engine() }
+func (fleets) engine(cfg aws.Config) *operation.Engine {
+	return operation.NewEngine(ec2.FleetDescriptor, ec2.NewFleetDriver(cfg), operation.EngineOptions{})
+}
 
 func (f fleets) alive() (ids []string) {
 	for _, fleet := range f.sim.Fleets() {

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -56,7 +57,7 @@ func TestFiveHundredWaitsShareTheirReads(t *testing.T) {
 			_, err := client.Wait(t.Context(), "prod/"+name)
 			return err
 		})
-		rounds := int(time.Since(began)/lifecycle.DefaultPoll) + 1
+		rounds := int(time.Since(began)/operation.DefaultPoll) + 1
 		counts := sim.Counts()
 		t.Logf("%d reads in %d rounds, %d throttled", counts.Reads, rounds, counts.Throttled)
 		if rounds < 3 {

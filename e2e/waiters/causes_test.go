@@ -77,7 +77,7 @@ func TestEachCauseOfAService(t *testing.T) {
 					w.Errorf("the failure came with %+v, want the id", service)
 				}
 
-				report, err := w.services.Engine().Diagnose(w.Context(), webID)
+				report, err := w.services.Diagnose(w.Context(), webID)
 				if w.must(err); report.Verdict == wait.Done || !slices.Contains(codes(report.Diagnoses), c.code) {
 					w.Errorf("a later diagnosis is %+v", report)
 				}
@@ -103,7 +103,7 @@ func TestEachCauseOfAFleet(t *testing.T) {
 				}
 				w.wantCause(want, fleet.ID, began, err)
 
-				report, err := w.fleets.Engine().Diagnose(w.Context(), fleet.ID)
+				report, err := w.fleets.Diagnose(w.Context(), fleet.ID)
 				if w.must(err); report.Verdict == wait.Done || !slices.Contains(codes(report.Diagnoses), c.code) {
 					w.Errorf("a later diagnosis is %+v", report)
 				}
@@ -140,7 +140,7 @@ func TestARollbackFailsTheWaitAndNamesItsCause(t *testing.T) {
 			w.ResetCalls()
 			w.apply(web(settings)) // asks for what ECS has gone back to
 			w.wantWrites()
-			report, err := w.services.Engine().Diagnose(w.Context(), webID)
+			report, err := w.services.Diagnose(w.Context(), webID)
 			if w.must(err); report.Verdict != wait.Done || !slices.Equal(codes(report.Diagnoses), want) {
 				w.Errorf("once steady, the diagnosis is %+v", report)
 			}
@@ -277,7 +277,7 @@ func TestADeleteStuckInDrainingNamesTheRoleAndTheOrder(t *testing.T) {
 		w.wantCause(cause{code: "stuck-draining", evidence: "DeregisterTargets", within: 6 * time.Minute}, webID, began, err)
 		w.wantError(err, "role balancer", "the service first")
 
-		report, err := w.services.Engine().Diagnose(w.Context(), webID)
+		report, err := w.services.Diagnose(w.Context(), webID)
 		if w.must(err); !slices.Equal(codes(report.Diagnoses), []string{"stuck-draining"}) {
 			w.Errorf("a later diagnosis is %+v", report)
 		}

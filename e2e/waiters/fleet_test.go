@@ -33,7 +33,7 @@ func TestWhatEC2FillsInOrRespellsIsNoDifference(t *testing.T) {
 			fleet := w.applyFleet(workers(members))
 			w.applyFleet(workers(members), lifecycle.WithPrevious(workers(members)))
 
-			engine := w.fleets.Engine()
+			engine := w.fleetEngine
 			live, err := engine.Get(w.Context(), fleet.ID)
 			w.must(err)
 			inputs, err := resource.Decode[ec2.FleetSpec](engine.Inputs(live))

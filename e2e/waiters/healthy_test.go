@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/awssim"
-	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
 func TestNoHealthyServiceFailsOrSucceedsEarly(t *testing.T) {
@@ -58,7 +58,7 @@ func TestAnExternalControllerNeedsOnlyAnActiveService(t *testing.T) {
 	inWorld(t, func(w *world) {
 		began := time.Now()
 		w.apply(web(`"deploymentController": {"type": "EXTERNAL"}, "taskDefinition": null`))
-		if took := time.Since(began); took > lifecycle.DefaultPoll {
+		if took := time.Since(began); took > operation.DefaultPoll {
 			w.Errorf("the wait took %s", took)
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/out/aws/go/ec2"
 	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -41,13 +42,13 @@ func TestRecordedResponses(t *testing.T) {
 			if err != nil || len(paths) == 0 {
 				t.Fatalf("found %v: %v", paths, err)
 			}
-			var files []lifecycle.SavedFile
+			var files []operation.SavedFile
 			for _, path := range paths {
-				files = append(files, lifecycle.SavedFile{Name: path, JSON: []byte(harness.Read(t, path))})
+				files = append(files, operation.SavedFile{Name: path, JSON: []byte(harness.Read(t, path))})
 			}
-			var reports []lifecycle.Report
+			var reports []operation.Report
 			for _, driver := range []lifecycle.Driver{ecs.NewServiceDriver(aws.Config{}), ec2.NewFleetDriver(aws.Config{})} {
-				diagnoser, _ := lifecycle.As[lifecycle.FileDiagnoser](driver)
+				diagnoser, _ := operation.As[operation.FileDiagnoser](driver)
 				more, err := diagnoser.DiagnoseFiles(files)
 				harness.Must(t, err)
 				reports = append(reports, more...)

@@ -5,19 +5,19 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/awssim"
-	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
 const rescueTag = "facet:rescued-count"
 
 func (w *world) rescue() error {
-	_, err := w.services.Engine().Rescue(w.Context(), lifecycle.Request{ID: webID})
+	_, err := w.serviceEngine.Rescue(w.Context(), operation.Request{ID: webID})
 	return err
 }
 
 func (w *world) restore(count *int) error {
-	_, err := w.services.Engine().Restore(w.Context(), lifecycle.Request{ID: webID}, count)
+	_, err := w.serviceEngine.Restore(w.Context(), operation.Request{ID: webID}, count)
 	return err
 }
 
@@ -40,7 +40,7 @@ func TestRescueAndRestore(t *testing.T) {
 				w.failure(err)
 				w.ResetCalls()
 
-				plan, err := w.services.Engine().PlanRescue(w.Context(), webID)
+				plan, err := w.serviceEngine.PlanRescue(w.Context(), webID)
 				warnings := strings.Join(plan.Warnings, " ")
 				if w.must(err); plan.Count != 2 || !strings.Contains(warnings, "outage") || !strings.Contains(warnings, "autoscaler") {
 					w.Errorf("the plan is %+v", plan)

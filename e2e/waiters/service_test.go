@@ -100,7 +100,7 @@ func TestWhatECSFillsInOrRespellsIsNoDifference(t *testing.T) {
 			read := w.apply(web(members), lifecycle.WithPrevious(web(members)))
 			w.apply(read.Spec)
 
-			engine := w.services.Engine()
+			engine := w.serviceEngine
 			live, err := engine.Get(w.Context(), webID)
 			w.must(err)
 			inputs, err := resource.Decode[ecs.ServiceSpec](engine.Inputs(live))

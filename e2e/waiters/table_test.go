@@ -106,7 +106,7 @@ func (r row) ours(w *world) string {
 
 func (r row) theirs(w *world) string {
 	// The driver alone makes the write, since the engine would read it back.
-	engine, client := w.services.Engine(), sdk.NewFromConfig(w.Config())
+	engine, client := w.serviceEngine, sdk.NewFromConfig(w.Config())
 	var err error
 	if r.isUpdate {
 		_, err = client.UpdateService(w.Context(), &sdk.UpdateServiceInput{Cluster: new("prod"), Service: new("web"), TaskDefinition: new("web:2")})

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/out/aws/go/ec2"
 	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/aws/awssim"
@@ -40,6 +41,8 @@ type world struct {
 	*awssim.Simulator
 	services *ecs.ServiceClient
 	fleets   *ec2.FleetClient
+	// The engines do what facetctl and the controller can, and a client cannot.
+	serviceEngine, fleetEngine *operation.Engine
 	// shown holds when each cause was first reported as progress.
 	shown map[string]time.Time
 }
@@ -50,6 +53,8 @@ func inWorld(t *testing.T, test func(w *world)) {
 		w := &world{T: t, Simulator: awssim.New(awssim.Options{}), shown: map[string]time.Time{}}
 		progress := lifecycle.WithProgress(func(p lifecycle.Progress) { w.note(p.Diagnoses) })
 		w.services, w.fleets = ecs.NewServiceClient(w.Config(), progress), ec2.NewFleetClient(w.Config(), progress)
+		w.serviceEngine = operation.NewEngine(ecs.ServiceDescriptor, ecs.NewServiceDriver(w.Config()), operation.EngineOptions{})
+		w.fleetEngine = operation.NewEngine(ec2.FleetDescriptor, ec2.NewFleetDriver(w.Config()), operation.EngineOptions{})
 		test(w)
 	})
 }

@@ -26,7 +26,7 @@ type Hooks[Raw any] struct {
 	Adjust func(raw *Raw, live *lifecycle.Live)
 	// Pace may delay a call that the driver is about to make: "CreateService".
 	Pace func(ctx context.Context, operation string) error
-	// Classify sees each error before the binding's rules do; see [lifecycle.Classifier].
+	// Classify sees each error before the binding's rules do; see [operation.Classifier].
 	Classify func(err error) error
 	// Extensions implement optional interfaces of package lifecycle, such as
 	// [lifecycle.Waiter] and [lifecycle.Comparer]. The Raw of each [lifecycle.Live]

@@ -13,6 +13,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 
 	"github.com/facetgen/facet/internal/armtest"
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/azure"
 	"github.com/facetgen/facet/runtime/azure/azureconfig"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -42,7 +43,7 @@ type world struct {
 	*armtest.Server
 	t      *testing.T
 	clock  *wait.FakeClock
-	engine *lifecycle.Engine
+	engine *operation.Engine
 }
 
 func newWorld(t *testing.T, style armtest.Style, binding azure.Binding) *world {
@@ -52,7 +53,7 @@ func newWorld(t *testing.T, style armtest.Style, binding azure.Binding) *world {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w.engine = lifecycle.NewEngine(widget, azure.New(conn.Config.(azure.Config), widget, binding), lifecycle.EngineOptions{Clock: w.clock})
+	w.engine = operation.NewEngine(widget, azure.New(conn.Config.(azure.Config), widget, binding), operation.EngineOptions{Clock: w.clock})
 	return w
 }
 
@@ -60,12 +61,12 @@ func spec(name string, size int) resource.Value {
 	return resource.MustJSON(fmt.Sprintf(`{"group": "Lab", "widgetName": %q, "size": %d}`, name, size))
 }
 
-func (w *world) try(req lifecycle.Request) (lifecycle.Outcome, error) {
+func (w *world) try(req operation.Request) (operation.Outcome, error) {
 	req.Owner = "me"
 	return w.engine.Run(w.t.Context(), req)
 }
 
-func (w *world) run(req lifecycle.Request) lifecycle.Outcome {
+func (w *world) run(req operation.Request) operation.Outcome {
 	w.t.Helper()
 	out, err := w.try(req)
 	if err != nil {
@@ -94,16 +95,16 @@ func TestLifecycleInEachStyleOfOperation(t *testing.T) {
 	for _, style := range styles {
 		t.Run(string(style), func(t *testing.T) {
 			w := newWorld(t, style, widgetBinding)
-			created := w.run(lifecycle.Request{Spec: spec("One", 1)})
+			created := w.run(operation.Request{Spec: spec("One", 1)})
 			equal(t, "id", created.State.ID, widgets+"One")
 			equal(t, "state", created.Live.Outputs.Get("state").AsString(), "Succeeded")
-			equal(t, "size", w.run(lifecycle.Request{Spec: spec("One", 2)}).Live.Spec.Get("size").AsInt(), 2)
-			w.run(lifecycle.Request{Spec: spec("ONE", 2), Scan: true})
+			equal(t, "size", w.run(operation.Request{Spec: spec("One", 2)}).Live.Spec.Get("size").AsInt(), 2)
+			w.run(operation.Request{Spec: spec("ONE", 2), Scan: true})
 			equal(t, "writes after a change of case", w.Writes(), 2)
 
-			w.run(lifecycle.Request{Spec: spec("Two", 2), Scan: true})
+			w.run(operation.Request{Spec: spec("Two", 2), Scan: true})
 			equal(t, "after a change of name", fmt.Sprintf("%d %s", len(w.Resources()), w.Resources()[0]["name"]), "1 Two")
-			w.run(lifecycle.Request{Op: lifecycle.OpDelete, ID: widgets + "Two"})
+			w.run(operation.Request{Op: operation.OpDelete, ID: widgets + "Two"})
 			equal(t, "left", len(w.Resources()), 0)
 		})
 	}
@@ -113,23 +114,23 @@ func TestFailedOperationKeepsTheID(t *testing.T) {
 	for _, style := range styles {
 		w := newWorld(t, style, widgetBinding)
 		w.FailNext("the cluster is offline")
-		out, err := w.try(lifecycle.Request{Spec: spec("One", 1)})
+		out, err := w.try(operation.Request{Spec: spec("One", 1)})
 		equal(t, string(style)+" id", out.State.ID, widgets+"One")
 		if style == armtest.AsyncOperation || style == armtest.Location {
 			mentions(t, err, "ProvisioningFailed: the cluster is offline")
 		} else {
 			mentions(t, err, "provisioningState is Failed")
 		}
-		_, err = w.try(lifecycle.Request{Spec: spec("One", 1)})
+		_, err = w.try(operation.Request{Spec: spec("One", 1)})
 		mentions(t, err, "provisioningState is Failed")
-		w.run(lifecycle.Request{Spec: spec("One", 1), Force: true})
+		w.run(operation.Request{Spec: spec("One", 1), Force: true})
 	}
 }
 
 func TestUpdateKeepsWhatTheSchemaLacks(t *testing.T) {
 	w := newWorld(t, armtest.Immediate, widgetBinding)
 	w.Put(widgets+"One", armtest.Document{"location": "west", "properties": armtest.Document{"size": 1, "colour": "red"}})
-	_, err := w.try(lifecycle.Request{Spec: spec("One", 2)})
+	_, err := w.try(operation.Request{Spec: spec("One", 2)})
 	mentions(t, err, "has no owner")
 
 	var raced atomic.Bool
@@ -139,7 +140,7 @@ func TestUpdateKeepsWhatTheSchemaLacks(t *testing.T) {
 		}
 		next.ServeHTTP(out, r)
 	})
-	w.run(lifecycle.Request{ID: widgets + "One", Spec: spec("One", 2)})
+	w.run(operation.Request{ID: widgets + "One", Spec: spec("One", 2)})
 	got := w.Resources()[0]
 	equal(t, "stored", fmt.Sprint(got["location"], got["properties"], got["tags"]),
 		"westmap[colour:blue provisioningState:Succeeded size:2] map[facet:owner:me]")
@@ -164,7 +165,7 @@ func TestThrottlingAndALostAnswerMakeOneResource(t *testing.T) {
 			}
 		})
 		start := w.clock.Now()
-		w.run(lifecycle.Request{Spec: spec("One", 1)})
+		w.run(operation.Request{Spec: spec("One", 1)})
 		equal(t, "writes", w.Writes(), 1)
 		equal(t, "honoured Retry-After", w.clock.Now().Sub(start) >= 20*time.Second, true)
 	}
@@ -172,7 +173,7 @@ func TestThrottlingAndALostAnswerMakeOneResource(t *testing.T) {
 
 func TestRefusalIsOneLineAndTyped(t *testing.T) {
 	w := newWorld(t, armtest.Immediate, widgetBinding)
-	out, err := w.try(lifecycle.Request{Spec: spec("One", 1).With("group", resource.String("missing"))})
+	out, err := w.try(operation.Request{Spec: spec("One", 1).With("group", resource.String("missing"))})
 	equal(t, "error", fmt.Sprint(err), "apply TestWidget: ResourceGroupNotFound: Resource group 'missing' could not be found.")
 	_, typed := errors.AsType[*azcore.ResponseError](err)
 	equal(t, "typed", typed, true)
@@ -182,15 +183,15 @@ func TestRefusalIsOneLineAndTyped(t *testing.T) {
 func TestNamesStayOneSegment(t *testing.T) {
 	w := newWorld(t, armtest.Immediate, widgetBinding)
 	for _, name := range []string{"..", "a/b", ""} {
-		_, err := w.try(lifecycle.Request{Spec: spec(name, 1)})
+		_, err := w.try(operation.Request{Spec: spec(name, 1)})
 		mentions(t, err, "widgetName is")
 	}
 	for _, id := range []string{widgets, widgets + "../x", strings.Replace(widgets, "widgets", "gadgets", 1) + "x"} {
-		_, err := w.try(lifecycle.Request{Op: lifecycle.OpDelete, ID: id})
+		_, err := w.try(operation.Request{Op: operation.OpDelete, ID: id})
 		mentions(t, err, "is not an id of the form")
 	}
 	equal(t, "writes", w.Writes(), 0)
-	w.run(lifecycle.Request{Spec: spec("a b?c#d%2f", 1)})
+	w.run(operation.Request{Spec: spec("a b?c#d%2f", 1)})
 	equal(t, "name", w.Resources()[0]["name"], "a b?c#d%2f")
 }
 
@@ -199,7 +200,7 @@ func TestScopeSpansSegments(t *testing.T) {
 	binding.Path = "/{group}/providers/Test.Lab/widgets/{widgetName}"
 	w := newWorld(t, armtest.Immediate, binding)
 	for _, scope := range []string{"subscriptions/s/resourceGroups/g", "/subscriptions/s/resourceGroups/G/"} {
-		w.run(lifecycle.Request{Spec: spec("One", 1).With("group", resource.String(scope))})
+		w.run(operation.Request{Spec: spec("One", 1).With("group", resource.String(scope))})
 	}
 	equal(t, "writes", w.Writes(), 1)
 	live, err := w.engine.Get(t.Context(), "/subscriptions/s/resourceGroups/g/PROVIDERS/test.lab/widgets/One")

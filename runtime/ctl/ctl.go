@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
@@ -133,7 +134,7 @@ func (r *run) rootCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVar(&r.format, "format", "text", "how to print the result: text or json")
 	flags.DurationVar(&r.timeout, "timeout", 0, "one deadline for the whole command (default: the schema's, for each resource)")
-	flags.DurationVar(&r.poll, "poll", lifecycle.DefaultPoll, "the pause between two looks at a resource")
+	flags.DurationVar(&r.poll, "poll", operation.DefaultPoll, "the pause between two looks at a resource")
 	flags.StringArrayVar(&r.settings, "set", nil, "a setting of the connection, as `KEY=VALUE`; dots lead into nested ones")
 	r.shorthands = map[string]*string{}
 	for flag, setting := range map[string]string{"region": "region", "profile": "profile", "endpoint-url": "endpoint"} {
@@ -171,10 +172,10 @@ func (r *run) patienceFlag(cmd *cobra.Command) {
 }
 
 // request returns the settings that each operation shares. Label names its lines of progress.
-func (r *run) request(label string) lifecycle.Request {
-	req := lifecycle.Request{Poll: r.poll, Patient: r.patient, OnProgress: r.progress(label)}
+func (r *run) request(label string) operation.Request {
+	req := operation.Request{Poll: r.poll, Patient: r.patient, OnProgress: r.progress(label)}
 	if r.noWait {
-		req.Wait = lifecycle.WaitNever
+		req.Wait = operation.WaitNever
 	}
 	if r.timeout > 0 {
 		req.Timeout = max((r.timeout - r.Clock.Now().Sub(r.started)).Round(time.Millisecond), time.Nanosecond)
@@ -198,7 +199,7 @@ func (r *run) bounded(ctx context.Context) (context.Context, context.CancelFunc)
 	return context.WithTimeout(ctx, r.timeout)
 }
 
-func (r *run) connect(ctx context.Context) (*lifecycle.Session, error) {
+func (r *run) connect(ctx context.Context) (*operation.Session, error) {
 	settings, err := assignments("--set", r.Registry.Config, resource.Canonical, r.settings)
 	if err != nil {
 		return nil, err
@@ -208,7 +209,7 @@ func (r *run) connect(ctx context.Context) (*lifecycle.Session, error) {
 			settings = settings.With(setting, resource.String(*value))
 		}
 	}
-	return r.Registry.Connect(ctx, settings, lifecycle.ConnectOptions{Clock: r.Clock})
+	return operation.Connect(wait.WithClock(ctx, r.Clock), r.Registry, settings, lifecycle.ConnectOptions{})
 }
 
 // assignments reads KEY=VALUE arguments into a canonical tree of the given fields.
@@ -237,7 +238,7 @@ func assignments(flag string, fields *resource.Object, naming resource.Naming, p
 }
 
 // engine connects, and returns the engine of the kind that an argument names.
-func (r *run) engine(ctx context.Context, kind string) (*lifecycle.Engine, error) {
+func (r *run) engine(ctx context.Context, kind string) (*operation.Engine, error) {
 	if r.Registry.Kind(kind) == nil {
 		return nil, r.unknownKind(kind)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facetgen/facet/internal/manifest"
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/internal/source"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -29,7 +30,7 @@ func (r *run) waitCommand() *cobra.Command {
 				return err
 			}
 			req := r.request(args[1])
-			req.Op, req.ID = lifecycle.OpWait, args[1]
+			req.Op, req.ID = operation.OpWait, args[1]
 			outcome, err := engine.Run(cmd.Context(), req)
 			return r.conclude(engine, outcome, err, "is steady: "+outcome.Progress.Message)
 		},
@@ -39,7 +40,7 @@ func (r *run) waitCommand() *cobra.Command {
 }
 
 // conclude prints the result of an operation on one resource, and returns its error.
-func (r *run) conclude(engine *lifecycle.Engine, outcome lifecycle.Outcome, err error, success string) error {
+func (r *run) conclude(engine *operation.Engine, outcome operation.Outcome, err error, success string) error {
 	if err = r.asTheUserSet(err); r.format == formatJSON {
 		return errors.Join(err, r.out.json(resultOf(engine.Descriptor(), outcome, err)))
 	}
@@ -52,7 +53,7 @@ func (r *run) conclude(engine *lifecycle.Engine, outcome lifecycle.Outcome, err 
 // finding is a report, with its kind.
 type finding struct {
 	Kind string `json:"kind"`
-	lifecycle.Report
+	operation.Report
 }
 
 func (f finding) isBad() bool { return f.Verdict == wait.Failed || len(f.Diagnoses) > 0 }
@@ -127,7 +128,7 @@ func (r *run) diagnoseFiles(ctx context.Context, paths, args []string) ([]findin
 	if err != nil {
 		return nil, err
 	}
-	session, err := r.Registry.Connect(ctx, resource.Value{}, lifecycle.ConnectOptions{Offline: true, Clock: r.Clock})
+	session, err := operation.Connect(wait.WithClock(ctx, r.Clock), r.Registry, resource.Value{}, lifecycle.ConnectOptions{Offline: true})
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +138,7 @@ func (r *run) diagnoseFiles(ctx context.Context, paths, args []string) ([]findin
 		if err != nil {
 			continue // a kind without a driver has nothing to say
 		}
-		diagnoser, ok := lifecycle.As[lifecycle.FileDiagnoser](engine.Driver())
+		diagnoser, ok := operation.As[operation.FileDiagnoser](engine.Driver())
 		if !ok {
 			continue
 		}
@@ -163,9 +164,9 @@ func exists(path string) bool {
 	return err == nil || path == manifest.Stdin
 }
 
-func (r *run) readSaved(paths []string) ([]lifecycle.SavedFile, error) {
+func (r *run) readSaved(paths []string) ([]operation.SavedFile, error) {
 	paths, diags := manifest.Files(paths)
-	var files []lifecycle.SavedFile
+	var files []operation.SavedFile
 	for _, path := range paths {
 		name, data, unreadable := manifest.Load(path, r.in)
 		if diags = append(diags, unreadable...); unreadable != nil {
@@ -179,7 +180,7 @@ func (r *run) readSaved(paths []string) ([]lifecycle.SavedFile, error) {
 				diags.Errorf(document.Pos, "not-cli-output", "this is no JSON or YAML that a cloud's CLI prints").
 					Hintf("save it again with --output json")
 			}
-			files = append(files, lifecycle.SavedFile{Name: name, JSON: text})
+			files = append(files, operation.SavedFile{Name: name, JSON: text})
 		}
 	}
 	return files, diags.Err()

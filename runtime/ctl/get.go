@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facetgen/facet/internal/manifest"
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -50,7 +51,7 @@ func (r *run) getCommand() *cobra.Command {
 	}
 }
 
-func (r *run) printManifest(engine *lifecycle.Engine, live *lifecycle.Live) error {
+func (r *run) printManifest(engine *operation.Engine, live *lifecycle.Live) error {
 	m := manifest.Manifest{Descriptor: engine.Descriptor(), Spec: withoutSecrets(engine.Inputs(live))}
 	m.Namespace, m.Name = nameFor(m.Descriptor.Kind, live)
 	m.ID, m.Secret = live.ID, r.Registry.Name

@@ -11,6 +11,7 @@ import (
 
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/manifest"
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
@@ -19,10 +20,10 @@ import (
 // job is what a command does for one manifest.
 type job struct {
 	manifest.Manifest
-	op      lifecycle.Op
-	engine  *lifecycle.Engine
+	op      operation.Op
+	engine  *operation.Engine
 	plan    *lifecycle.Plan
-	outcome lifecycle.Outcome
+	outcome operation.Outcome
 	err     error
 }
 
@@ -34,7 +35,7 @@ func (j *job) label() string {
 }
 
 func (j *job) releases() bool {
-	return j.op == lifecycle.OpDelete && j.KeepOnDelete && j.plan.Action == lifecycle.ActionDelete
+	return j.op == operation.OpDelete && j.KeepOnDelete && j.plan.Action == lifecycle.ActionDelete
 }
 
 // batch holds the flags of the commands that take manifests.
@@ -93,7 +94,7 @@ func (b *batch) load(args []string) ([]manifest.Manifest, error) {
 	return all, nil
 }
 
-func (b *batch) requestFor(j *job) lifecycle.Request {
+func (b *batch) requestFor(j *job) operation.Request {
 	req := b.request(j.label())
 	req.Op, req.Owner, req.ID, req.TakeOver, req.Scan = j.op, j.Owner(), j.ID, j.ID != "", true
 	req.Spec, req.Ignore, req.Force, req.NoReplace = j.Spec, j.IgnoreChanges, b.force, j.Protected
@@ -111,7 +112,7 @@ func (b *batch) requestFor(j *job) lifecycle.Request {
 }
 
 // prepare plans for each manifest. If any plan fails, it reports them all and nothing is changed.
-func (b *batch) prepare(ctx context.Context, op lifecycle.Op, args []string) ([]*job, error) {
+func (b *batch) prepare(ctx context.Context, op operation.Op, args []string) ([]*job, error) {
 	manifests, err := b.load(args)
 	if err != nil {
 		return nil, err
@@ -155,7 +156,7 @@ func refuseRivals(jobs []*job) {
 			continue
 		}
 		id := j.plan.ID
-		if namer, ok := lifecycle.As[lifecycle.Namer](j.engine.Driver()); ok && id == "" {
+		if namer, ok := operation.As[lifecycle.Namer](j.engine.Driver()); ok && id == "" {
 			id = namer.Name(j.Spec)
 		}
 		if key := [2]string{j.Descriptor.Kind, id}; first[key] != nil {
@@ -197,10 +198,10 @@ type result struct {
 	Diagnoses []wait.Diagnosis `json:"diagnoses,omitempty"`
 }
 
-func resultOf(d *resource.Descriptor, outcome lifecycle.Outcome, err error) result {
+func resultOf(d *resource.Descriptor, outcome operation.Outcome, err error) result {
 	res := result{Kind: d.Kind, ID: outcome.State.ID, Done: outcome.Done}
 	if outcome.Live != nil {
-		res.Outputs = lifecycle.Redact(d.Outputs.Export(resource.Kubeform, outcome.Live.Outputs))
+		res.Outputs = d.Outputs.Export(resource.Kubeform, outcome.Live.Outputs).Redacted()
 	}
 	if err != nil {
 		res.Error, res.Diagnoses = explain(err)

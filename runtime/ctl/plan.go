@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -56,7 +57,7 @@ func (r *run) printPlan(p *printer, job *job) {
 		p.colorf(yellow, "~ %s: release; terminationPolicy is DoNotTerminate, so it keeps running", head)
 	case plan.Action == lifecycle.ActionDelete:
 		p.colorf(red, "- %s: delete", head)
-	case job.op != lifecycle.OpApply:
+	case job.op != operation.OpApply:
 		p.linef("= %s: not found; nothing to delete", head)
 	default:
 		p.linef("= %s: no change", head)
@@ -74,7 +75,7 @@ func (r *run) printPlan(p *printer, job *job) {
 	for _, id := range plan.Retire {
 		p.colorf(red, "    - %s also belongs to this manifest, and is deleted", id)
 	}
-	if warner, ok := lifecycle.As[lifecycle.DeletionWarner](job.engine.Driver()); ok && plan.Destroys() && plan.Live != nil && !job.releases() {
+	if warner, ok := operation.As[operation.DeletionWarner](job.engine.Driver()); ok && plan.Destroys() && plan.Live != nil && !job.releases() {
 		for _, warning := range warner.WarnOfDeletion(plan.Live, job.Spec) {
 			p.colorf(yellow, "    warning: %s", warning)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
@@ -50,7 +51,7 @@ func (r *run) rescueCommand() *cobra.Command {
 	return cmd
 }
 
-func (r *run) rescue(ctx context.Context, engine *lifecycle.Engine, id string) error {
+func (r *run) rescue(ctx context.Context, engine *operation.Engine, id string) error {
 	kind := engine.Descriptor().Kind
 	bounded, cancel := r.bounded(ctx)
 	defer cancel()

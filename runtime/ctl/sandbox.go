@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/internal/operation"
 )
 
 // Sandbox is a simulator of the cloud, for the sandbox command.
@@ -35,7 +35,7 @@ type SandboxOptions struct {
 	// Speed divides the cloud's delays.
 	Speed float64
 	// Types holds the cloud's own schemas of further kinds to simulate.
-	Types []lifecycle.SavedFile
+	Types []operation.SavedFile
 }
 
 func (r *run) sandboxCommand() *cobra.Command {

@@ -1,13 +1,13 @@
 package kube
 
 import (
-	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
 // checkpoint is status.checkpoint. Later releases must be able to read it.
 type checkpoint struct {
-	State lifecycle.State `json:"state,omitzero"`
+	State operation.State `json:"state,omitzero"`
 	// Applied is the spec that was last applied, in canonical form, with digests for secrets.
 	Applied resource.Value `json:"applied,omitzero"`
 	// Location is that of the connection through which the resource was reached.

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -19,7 +20,7 @@ func claimOn(live *lifecycle.Live, location string) string {
 
 // admit settles whether the object may take over the resource that spec.id, or the
 // old controller, names. It may unless another object in the cluster has it.
-func (r *reconciler) admit(ctx context.Context, o *object, engine *lifecycle.Engine, location string) error {
+func (r *reconciler) admit(ctx context.Context, o *object, engine *operation.Engine, location string) error {
 	id := o.Inherited
 	if id == "" && o.envelope.ID != o.Adopted && !o.isDeleted() {
 		id = o.envelope.ID
@@ -98,7 +99,7 @@ func (r *reconciler) unreserve(o *object) {
 // endAdoption follows the end of an operation that was allowed to take over. One
 // that failed before it wrote leaves the object without a resource, so that deleting
 // the object after a mistaken spec.id deletes nothing.
-func (r *reconciler) endAdoption(o *object, out lifecycle.Outcome) {
+func (r *reconciler) endAdoption(o *object, out operation.Outcome) {
 	tagged := out.Live != nil && out.Live.Owner == lifecycle.OwnerTag(o.owner())
 	replacing := o.State.Creation != nil || len(o.State.Retire) > 0 || o.State.ID != "" && o.State.ID != o.Adopting
 	if out.Done || tagged || replacing {

@@ -18,6 +18,7 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/kube/kubeapi"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -157,8 +158,8 @@ func (r *reconciler) apply(ctx context.Context, o *object) (next, error) {
 	} else {
 		o.Applied = concealed
 	}
-	out, err := r.step(ctx, o, engine, location, lifecycle.Request{
-		Op: lifecycle.OpApply, Previous: restore(o.owner(), o.Applied, o.spec), Ignore: o.envelope.IgnoreChanges,
+	out, err := r.step(ctx, o, engine, location, operation.Request{
+		Op: operation.OpApply, Previous: restore(o.owner(), o.Applied, o.spec), Ignore: o.envelope.IgnoreChanges,
 		NoReplace: !o.envelope.AllowReplace,
 		// The conditions show a cause as soon as it is seen, and the cloud may yet recover.
 		Patient: true,
@@ -185,11 +186,11 @@ func (r *reconciler) remove(ctx context.Context, o *object) (next, error) {
 		}
 		o.Adopting = ""
 	}
-	request := lifecycle.Request{Op: lifecycle.OpDelete}
+	request := operation.Request{Op: operation.OpDelete}
 	if o.envelope.KeepOnDelete {
-		request = lifecycle.Request{Op: lifecycle.OpRelease, Timeout: releaseTimeout}
+		request = operation.Request{Op: operation.OpRelease, Timeout: releaseTimeout}
 	}
-	var out lifecycle.Outcome
+	var out operation.Outcome
 	engine, location, err := r.connect(ctx, o)
 	if err == nil {
 		out, err = r.step(ctx, o, engine, location, request)
@@ -210,7 +211,7 @@ func (r *reconciler) remove(ctx context.Context, o *object) (next, error) {
 }
 
 // connect returns the way to the object's resource, once it is sure which that is.
-func (r *reconciler) connect(ctx context.Context, o *object) (engine *lifecycle.Engine, location string, err error) {
+func (r *reconciler) connect(ctx context.Context, o *object) (engine *operation.Engine, location string, err error) {
 	conn, err := r.connections.get(ctx, client.ObjectKey{Namespace: o.GetNamespace(), Name: o.envelope.Secret})
 	if err != nil {
 		return nil, "", err
@@ -227,7 +228,7 @@ func (r *reconciler) connect(ctx context.Context, o *object) (engine *lifecycle.
 }
 
 // step runs the lifecycle once, and records in the object what came of it.
-func (r *reconciler) step(ctx context.Context, o *object, engine *lifecycle.Engine, location string, request lifecycle.Request) (lifecycle.Outcome, error) {
+func (r *reconciler) step(ctx context.Context, o *object, engine *operation.Engine, location string, request operation.Request) (operation.Outcome, error) {
 	request.Owner, request.Spec, request.Poll = o.owner(), o.spec, r.options.poll
 	request.ID, request.TakeOver = o.Adopting, o.Adopting != ""
 	out, err := engine.Step(ctx, request, o.State)

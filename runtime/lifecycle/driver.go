@@ -9,12 +9,11 @@ import (
 )
 
 // Driver makes the cloud's calls for one kind of resource. It is safe for
-// concurrent use, and leaves diffs, waits and long retries to the [Engine]: it
+// concurrent use, and leaves diffs, waits and long retries to the engine: it
 // marks a passing failure with [Retryable] and returns.
 //
 // A driver can do more by implementing [Namer], [Finder], [Lister], [Waiter],
-// [Poller], [Comparer], [Resolver], [Reviewer], [Describer], [Classifier],
-// [Diagnoser], [FileDiagnoser] or [Rescuer], itself or through [Extended].
+// [Poller], [Comparer], [Resolver], [Reviewer] or [Describer].
 type Driver interface {
 	// Create starts a creation. If it fails once the resource exists, it returns
 	// the id along with the error. A taken name is [ErrExists].
@@ -69,9 +68,6 @@ type Live struct {
 	Created time.Time `json:"created,omitzero"`
 	// Raw is the driver's own, such as the SDK's struct. The engine hands it back.
 	Raw any `json:"-"`
-
-	// reported is the driver's own report, of which this is the callers' view.
-	reported *Live
 }
 
 // Result is the cloud's answer to a write.

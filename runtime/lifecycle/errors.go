@@ -44,7 +44,7 @@ func (e *RetryableError) Unwrap() error { return e.Err }
 
 // Error wraps each failure of an operation, and keeps the resource's identity.
 type Error struct {
-	Op   Op
+	Op   string // "apply"
 	Kind string // "EcsService"
 	// ID is empty only if no resource is known to exist.
 	ID  string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/facetgen/facet/runtime/client"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -49,50 +50,28 @@ type noteSpec struct {
 	Text  *string `json:"text,omitzero"`
 }
 
-func ExampleClient() {
+func ExampleDriver() {
 	ctx := context.Background()
-	client := lifecycle.NewClient[noteSpec, struct{}](note, notes{})
+	desk := client.New[noteSpec, struct{}](note, notes{})
 	spec := noteSpec{Title: new("shopping"), Text: new("milk")}
-	made, err := client.Apply(ctx, "alice", spec)
+	made, err := desk.Apply(ctx, "alice", spec)
 	fmt.Println(made.ID, made.Owner, err)
 
 	spec.Text = new("bread")
-	plan, _ := client.Plan(ctx, "alice", spec)
+	plan, _ := desk.Plan(ctx, "alice", spec)
 	fmt.Println(plan.Action, plan.Changes[0].Path, plan.Changes[0].Old, plan.Changes[0].New)
 
-	_, err = client.Apply(ctx, "bob", spec)
+	_, err = desk.Apply(ctx, "bob", spec)
 	fmt.Println(err)
-	adopted, _ := client.Apply(ctx, "bob", spec, lifecycle.WithID("shopping"), lifecycle.WithIgnoreChanges("text"))
+	adopted, _ := desk.Apply(ctx, "bob", spec, lifecycle.WithID("shopping"), lifecycle.WithIgnoreChanges("text"))
 	fmt.Println(adopted.Owner, *adopted.Spec.Text)
-	fmt.Println(client.Delete(ctx, "shopping"))
+	fmt.Println(desk.Delete(ctx, "shopping"))
 	// Output:
 	// shopping alice <nil>
 	// update text "milk" "bread"
 	// apply DeskNote: shopping already exists and belongs to "alice"; adopt it by its id, or choose another name
 	// bob milk
 	// <nil>
-}
-
-func ExampleEngine_Step() {
-	ctx := context.Background()
-	registry := &lifecycle.Registry{Name: "desk", Kinds: []lifecycle.Kind{{Descriptor: note}}}
-	_ = registry.SetDriver("DeskNote", func(*lifecycle.Connection) (lifecycle.Driver, error) { return notes{}, nil })
-	session, _ := registry.Connect(ctx, resource.Value{}, lifecycle.ConnectOptions{})
-	engine, _ := session.Engine("DeskNote")
-
-	req := lifecycle.Request{Op: lifecycle.OpApply, Owner: "alice", Spec: resource.MustJSON(`{"title": "shopping"}`)}
-	var state lifecycle.State
-	for {
-		outcome, err := engine.Step(ctx, req, state)
-		state = outcome.State // a controller stores this, and comes back after outcome.After
-		fmt.Printf("%s %q\n", state.Phase, state.ID)
-		if err != nil || outcome.Done {
-			break
-		}
-	}
-	// Output:
-	// creating ""
-	// done "shopping"
 }
 
 func ExampleStatus() {

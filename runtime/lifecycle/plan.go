@@ -62,13 +62,5 @@ func (c Change) MarshalJSON() ([]byte, error) {
 		New     resource.Value `json:"new,omitzero"`
 		Replace bool           `json:"replace,omitempty"`
 		Reason  string         `json:"reason,omitempty"`
-	}{c.Path, Redact(c.Old), Redact(c.New), c.Replace, c.Reason})
-}
-
-// Redact returns v with the text "(secret)" or "(unknown)" in place of each such value.
-func Redact(v resource.Value) resource.Value {
-	if v.IsSecret() || v.IsUnknown() {
-		return resource.String(v.String())
-	}
-	return v.MapItems(Redact)
+	}{c.Path, c.Old.Redacted(), c.New.Redacted(), c.Replace, c.Reason})
 }

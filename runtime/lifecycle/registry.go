@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/facetgen/facet/runtime/resource"
-	"github.com/facetgen/facet/runtime/wait"
 )
 
 // Registry is a provider's kinds and the way to its cloud. Generated code fills it in.
@@ -52,16 +50,14 @@ type ConnectOptions struct {
 	// NoEndpoint refuses settings that name an endpoint.
 	NoEndpoint bool
 	// Offline asks for a connection that needs no settings and can make no call. It serves
-	// [Engine.Diff] and [FileDiagnoser].
+	// to diagnose saved files.
 	Offline bool
-	// Clock is the engines'. Nil means the system's.
-	Clock wait.Clock
 }
 
 // ErrForbidden says that settings ask for what the [ConnectOptions] forbid.
 var ErrForbidden = errors.New("not allowed")
 
-// Connection is what the drivers of one [Session] share.
+// Connection is what the drivers that act as one identity share.
 type Connection struct {
 	// Config is the cloud's own configuration: an aws.Config, say.
 	Config any
@@ -69,16 +65,6 @@ type Connection struct {
 	DefaultTags map[string]string
 	// Settings are those that the connection was made from, and any that Dial found itself.
 	Settings resource.Value
-
-	shared sync.Map
-}
-
-// Shared returns the connection's one value of type T, such as a rate limiter for
-// several kinds, and builds it on first use.
-func Shared[T any](conn *Connection, build func() T) T {
-	stored, _ := conn.shared.LoadOrStore((*T)(nil), sync.OnceValue(build))
-	once, _ := stored.(func() T)
-	return once()
 }
 
 // Kind returns the kind with this kind name (in any case), schema name or Pulumi token, or nil.
@@ -91,77 +77,12 @@ func (r *Registry) Kind(name string) *Kind {
 	return nil
 }
 
-// SetDriver supplies a kind's driver. Call it before [Registry.Connect].
+// SetDriver supplies a kind's driver. Call it before a program gets the registry.
 func (r *Registry) SetDriver(name string, build func(*Connection) (Driver, error)) error {
 	kind := r.Kind(name)
 	if kind == nil {
-		return r.unknownKind(name)
+		return fmt.Errorf("provider %s has no kind %q", r.Name, name)
 	}
 	kind.NewDriver = build
 	return nil
-}
-
-func (r *Registry) unknownKind(name string) error {
-	return fmt.Errorf("provider %s has no kind %q", r.Name, name)
-}
-
-// Connect checks canonical settings, which may be unset, and opens a session. It does not call the cloud.
-func (r *Registry) Connect(ctx context.Context, settings resource.Value, opts ConnectOptions) (*Session, error) {
-	if !settings.IsSet() {
-		settings = resource.Map(nil)
-	}
-	if r.Config != nil && !opts.Offline {
-		if violations := r.Config.Validate(settings); len(violations) > 0 {
-			return nil, &resource.ValidationError{Resource: r.Name + " settings", Violations: violations}
-		}
-		settings = r.Config.Normalize(settings)
-	}
-	conn := &Connection{}
-	if r.Dial != nil {
-		var err error
-		if conn, err = r.Dial(ctx, settings, opts); err != nil {
-			return nil, err
-		}
-	}
-	if !conn.Settings.IsSet() {
-		conn.Settings = settings
-	}
-	return &Session{registry: r, conn: conn, clock: opts.Clock, engines: map[*Kind]*Engine{}}, nil
-}
-
-// Session is one identity's way to the cloud. It has one engine for each kind, so all of
-// its users share batches and rate limits. It is safe for concurrent use and needs no closing.
-type Session struct {
-	registry *Registry
-	conn     *Connection
-	clock    wait.Clock
-
-	mu      sync.Mutex
-	engines map[*Kind]*Engine
-}
-
-// Settings returns the settings in force, such as a region that came from a profile.
-func (s *Session) Settings() resource.Value { return s.conn.Settings }
-
-// Engine returns the engine of a kind, named as for [Registry.Kind].
-func (s *Session) Engine(name string) (*Engine, error) {
-	kind := s.registry.Kind(name)
-	if kind == nil {
-		return nil, s.registry.unknownKind(name)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if engine := s.engines[kind]; engine != nil {
-		return engine, nil
-	}
-	if kind.NewDriver == nil {
-		return nil, fmt.Errorf("%s has no driver; bind it with `api` in its schema, or call Registry.SetDriver: %w",
-			kind.Descriptor.Kind, errors.ErrUnsupported)
-	}
-	driver, err := kind.NewDriver(s.conn)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", kind.Descriptor.Kind, err)
-	}
-	s.engines[kind] = NewEngine(kind.Descriptor, driver, EngineOptions{Clock: s.clock, DefaultTags: s.conn.DefaultTags})
-	return s.engines[kind], nil
 }

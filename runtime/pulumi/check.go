@@ -10,6 +10,7 @@ import (
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -113,7 +114,7 @@ func (s *server) taken(ctx context.Context, urn string, spec resource.Value) boo
 		return false
 	}
 	id := ""
-	if namer, ok := lifecycle.As[lifecycle.Namer](engine.Driver()); ok {
+	if namer, ok := operation.As[lifecycle.Namer](engine.Driver()); ok {
 		id = namer.Name(spec)
 	}
 	if id == "" {

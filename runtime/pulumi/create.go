@@ -8,6 +8,7 @@ import (
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -37,8 +38,8 @@ func (s *server) Create(call context.Context, req *rpc.CreateRequest) (*rpc.Crea
 	}
 
 	// An apply also mends or replaces what a crashed run made from other inputs.
-	outcome, err := s.run(call, engine, urn, req.GetTimeout(), lifecycle.Request{
-		Op: lifecycle.OpApply, Owner: creatingOwner(urn), Spec: spec, Wait: lifecycle.WaitIfAsked,
+	outcome, err := s.run(call, engine, urn, req.GetTimeout(), operation.Request{
+		Op: operation.OpApply, Owner: creatingOwner(urn), Spec: spec, Wait: operation.WaitIfAsked,
 	})
 	if conflict, ok := errors.AsType[*lifecycle.ConflictError](err); ok {
 		return nil, failure(explainConflict(d, urn, conflict))
@@ -63,12 +64,12 @@ func (s *server) Create(call context.Context, req *rpc.CreateRequest) (*rpc.Crea
 
 // claim passes a new resource to its URN. It runs after an interruption too, but
 // not once the engine has hung up, since then the stack will not hear of the id.
-func (s *server) claim(call context.Context, engine *lifecycle.Engine, urn, id string) (claimed bool) {
+func (s *server) claim(call context.Context, engine *operation.Engine, urn, id string) (claimed bool) {
 	if call.Err() != nil {
 		return false
 	}
-	outcome, err := engine.Run(call, lifecycle.Request{
-		Op: lifecycle.OpClaim, Owner: urn, ID: id, TakeOver: true, Wait: lifecycle.WaitNever, Timeout: claimTimeout,
+	outcome, err := engine.Run(call, operation.Request{
+		Op: operation.OpClaim, Owner: urn, ID: id, TakeOver: true, Wait: operation.WaitNever, Timeout: claimTimeout,
 	})
 	if err != nil {
 		s.host.warn(call, urn, fmt.Sprintf("%v; the next update will record the owner", err))

@@ -6,6 +6,7 @@ import (
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -19,8 +20,8 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	}
 	d, news := engine.Descriptor(), fromWire(req.GetNews())
 	stored := storedLive(d, req.GetId(), fromWire(req.GetOlds()))
-	update := lifecycle.Request{
-		Op: lifecycle.OpUpdate, ID: req.GetId(), Spec: canonical(d.Spec, news),
+	update := operation.Request{
+		Op: operation.OpUpdate, ID: req.GetId(), Spec: canonical(d.Spec, news),
 		Previous: previousSpec(d, fromWire(req.GetOldInputs())), Ignore: ignoredPaths(d, req.GetIgnoreChanges()),
 	}
 	plan, err := s.plan(ctx, engine, update, stored)
@@ -42,7 +43,7 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	return diff.DiffResponse, nil
 }
 
-func (s *server) plan(ctx context.Context, engine *lifecycle.Engine, update lifecycle.Request, stored *lifecycle.Live) (*lifecycle.Plan, error) {
+func (s *server) plan(ctx context.Context, engine *operation.Engine, update operation.Request, stored *lifecycle.Live) (*lifecycle.Plan, error) {
 	if !update.Spec.HasUnknown() {
 		ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 		defer cancel()
@@ -82,7 +83,7 @@ func (d detailedDiff) add(path resource.Path, kind rpc.PropertyDiff_Kind, ofInpu
 
 // addStateChanges adds what needs no write to the cloud, but new outputs in the
 // stack: a changed control field, and a value that has become secret.
-func (d detailedDiff) addStateChanges(kind *resource.Descriptor, update lifecycle.Request, stored *lifecycle.Live) {
+func (d detailedDiff) addStateChanges(kind *resource.Descriptor, update operation.Request, stored *lifecycle.Live) {
 	for _, field := range kind.Spec.Fields {
 		name := field.NameIn(resource.Pulumi)
 		was, now, output := update.Previous.Get(field.Name), update.Spec.Get(field.Name), stored.Spec.Get(field.Name)

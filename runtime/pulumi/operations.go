@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -50,11 +51,11 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 		return nil, err
 	}
 	d := engine.Descriptor()
-	update := lifecycle.Request{
+	update := operation.Request{
 		// The stack holds the id, so the resource is its own even after an import or a rename.
-		Op: lifecycle.OpUpdate, Owner: req.GetUrn(), ID: req.GetId(), TakeOver: true,
+		Op: operation.OpUpdate, Owner: req.GetUrn(), ID: req.GetId(), TakeOver: true,
 		Spec: canonical(d.Spec, fromWire(req.GetNews())), Previous: previousSpec(d, fromWire(req.GetOldInputs())),
-		Ignore: ignoredPaths(d, req.GetIgnoreChanges()), Wait: lifecycle.WaitIfAsked,
+		Ignore: ignoredPaths(d, req.GetIgnoreChanges()), Wait: operation.WaitIfAsked,
 	}
 	if req.GetPreview() {
 		return s.previewUpdate(ctx, engine, update, storedLive(d, req.GetId(), fromWire(req.GetOlds())))
@@ -75,7 +76,7 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 
 // previewUpdate keeps the outputs that the plan does not touch, so that
 // resources which depend on them show no change.
-func (s *server) previewUpdate(ctx context.Context, engine *lifecycle.Engine, update lifecycle.Request, stored *lifecycle.Live) (*rpc.UpdateResponse, error) {
+func (s *server) previewUpdate(ctx context.Context, engine *operation.Engine, update operation.Request, stored *lifecycle.Live) (*rpc.UpdateResponse, error) {
 	update.Owner = ""
 	plan, err := s.plan(ctx, engine, update, stored)
 	if err != nil {
@@ -106,8 +107,8 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 		inputs = req.GetProperties()
 	}
 	// What the resource depends on is deleted next, so it must be gone by then.
-	_, err = s.run(ctx, engine, req.GetUrn(), req.GetTimeout(), lifecycle.Request{
-		Op: lifecycle.OpDelete, ID: req.GetId(), Spec: canonical(engine.Descriptor().Spec, fromWire(inputs)), Wait: lifecycle.WaitAlways,
+	_, err = s.run(ctx, engine, req.GetUrn(), req.GetTimeout(), operation.Request{
+		Op: operation.OpDelete, ID: req.GetId(), Spec: canonical(engine.Descriptor().Spec, fromWire(inputs)), Wait: operation.WaitAlways,
 	})
 	if err != nil {
 		return nil, failure(err)
@@ -116,7 +117,7 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 }
 
 // run carries an operation out under customTimeouts, and shows its progress in the CLI.
-func (s *server) run(ctx context.Context, engine *lifecycle.Engine, urn string, timeout float64, req lifecycle.Request) (lifecycle.Outcome, error) {
+func (s *server) run(ctx context.Context, engine *operation.Engine, urn string, timeout float64, req operation.Request) (operation.Outcome, error) {
 	ctx, done := s.interruptible(ctx)
 	defer done()
 	req.Timeout, req.Poll, req.OnProgress = seconds(timeout), s.Poll, s.host.progress(ctx, urn)

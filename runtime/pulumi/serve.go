@@ -30,7 +30,7 @@ type Provider struct {
 	// Schema is the text of schema.json.
 	Schema   string
 	Registry *lifecycle.Registry
-	// Poll is the pause between two looks at a resource. Zero means [lifecycle.DefaultPoll].
+	// Poll is the pause between two looks at a resource. Zero means [operation.DefaultPoll].
 	Poll time.Duration
 }
 

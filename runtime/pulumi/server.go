@@ -11,7 +11,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -21,7 +21,7 @@ type server struct {
 	Provider
 
 	host    host
-	session atomic.Pointer[lifecycle.Session] // nil until Configure
+	session atomic.Pointer[operation.Session] // nil until Configure
 	// maybeOld holds each [creation] of this deployment that may have been an
 	// earlier resource, found again.
 	maybeOld sync.Map
@@ -86,7 +86,7 @@ func (s *server) descriptor(urn string) (*resource.Descriptor, error) {
 	return kind.Descriptor, nil
 }
 
-func (s *server) engine(urn string) (*lifecycle.Engine, error) {
+func (s *server) engine(urn string) (*operation.Engine, error) {
 	d, err := s.descriptor(urn)
 	if err != nil {
 		return nil, err

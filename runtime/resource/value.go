@@ -131,6 +131,14 @@ func (v Value) Reveal() Value {
 	return v
 }
 
+// Redacted returns v with the text "(secret)" or "(unknown)" in place of each such value.
+func (v Value) Redacted() Value {
+	if v.IsSecret() || v.IsUnknown() {
+		return String(v.String())
+	}
+	return v.MapItems(Value.Redacted)
+}
+
 func (v Value) markedLike(parent Value) Value {
 	if parent.secret {
 		return v.Secret()

@@ -18,6 +18,7 @@ const (
 	Runtime   = "github.com/facetgen/facet/runtime"
 	Resource  = Runtime + "/resource"
 	Lifecycle = Runtime + "/lifecycle"
+	Client    = Runtime + "/client"
 )
 
 // NewFile starts a generated file of the package at importPath.
@@ -26,6 +27,7 @@ func NewFile(importPath, name string) *jen.File {
 	file.HeaderComment("// " + target.Generated)
 	file.ImportName(Resource, "resource")
 	file.ImportName(Lifecycle, "lifecycle")
+	file.ImportName(Client, "client")
 	file.ImportName(Runtime+"/compat", "compat")
 	return file
 }

@@ -48,6 +48,7 @@ var clientMethods = Table{Header: []string{"Method", "What it does"}, Rows: [][]
 	{{code("List(ctx, scope)")}, prose("Yields the resources that a partial spec names, if the driver can list them.")},
 	{{code("Update(ctx, id, spec)")}, prose("Changes the resource in place, and refuses a change that would replace it.")},
 	{{code("Wait(ctx, id)")}, prose("Waits until the resource is steady.")},
+	{{code("Diagnose(ctx, id)")}, prose("Says where the resource stands now, and why.")},
 	{{code("Delete(ctx, id)")}, prose("Deletes the resource, and waits until it is gone.")},
 }}
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -15,7 +16,7 @@ import (
 
 func TestQueueIsFoundByItsOwnerTag(t *testing.T) {
 	w := newWorld(t, queue, queueBinding)
-	w.run(lifecycle.Request{Owner: "other", Spec: resource.MustJSON(`{}`)})
+	w.run(operation.Request{Owner: "other", Spec: resource.MustJSON(`{}`)})
 	created := w.apply(`{"queueName": "jobs", "delaySeconds": 1}`)
 	equal(t, "id", created.State.ID, "https://sqs.us-east-1.amazonaws.com/123456789012/jobs")
 	equal(t, "arn", created.Live.Outputs.Get("arn").AsString(), "arn:aws:sqs:us-east-1:123456789012:jobs")
@@ -25,7 +26,7 @@ func TestQueueIsFoundByItsOwnerTag(t *testing.T) {
 		equal(t, "patch", w.lastPatch(), fmt.Sprintf(`[{"op":"add","path":"/DelaySeconds","value":%d}]`, delay))
 		equal(t, "delay", updated.Live.Spec.Get("delaySeconds").AsInt(), int64(delay))
 	}
-	w.run(lifecycle.Request{Op: lifecycle.OpDelete, Owner: "me"})
+	w.run(operation.Request{Op: operation.OpDelete, Owner: "me"})
 	equal(t, "queues left", len(w.Resources(queueType)), 1)
 
 	w.apply(`{"queueName": "jobs", "delaySeconds": 1}`) // its first token leads to the deleted queue
@@ -51,14 +52,14 @@ func TestNamesakeIsAConflictUntilAdopted(t *testing.T) {
 	out, err := w.try("other", `{"queueName": "jobs"}`)
 	equal(t, "exists", errors.Is(err, lifecycle.ErrExists), true)
 	equal(t, "id", out.State.ID, "")
-	w.run(lifecycle.Request{Owner: "other", ID: id, TakeOver: true, Spec: resource.MustJSON(`{"queueName": "jobs"}`)})
+	w.run(operation.Request{Owner: "other", ID: id, TakeOver: true, Spec: resource.MustJSON(`{"queueName": "jobs"}`)})
 	equal(t, "tags", w.property(queueType, "Tags"), `[{"Key":"facet:owner","Value":"other"}]`)
 }
 
 func TestReplacementCreatesFirstUnlessTheNameStays(t *testing.T) {
 	w := newWorld(t, queue, queueBinding)
 	w.apply(`{"queueName": "jobs"}`)
-	plan, err := w.engine.Plan(t.Context(), lifecycle.Request{Owner: "me", Spec: resource.MustJSON(`{"queueName": "jobs", "fifoQueue": true}`)})
+	plan, err := w.engine.Plan(t.Context(), operation.Request{Owner: "me", Spec: resource.MustJSON(`{"queueName": "jobs", "fifoQueue": true}`)})
 	equal(t, "error", err, nil)
 	equal(t, "same name deletes first", plan.DeleteFirst, true)
 	equal(t, "new name deletes first", w.apply(`{"queueName": "work"}`).Plan.DeleteFirst, false)
@@ -69,23 +70,23 @@ func TestPatchesKeepWriteOnlyAndSpareImmutableProperties(t *testing.T) {
 	w := newWorld(t, user, userBinding)
 	spec := resource.MustJSON(`{"database": "shop", "slot": 7, "password": "p", "seed": "s",
 		"labels": {"a/b~": "1"}, "login": {"kmsKey": "k1", "realm": "r", "pin": "0"}}`)
-	id := w.run(lifecycle.Request{Owner: "me", Spec: spec}).State.ID
+	id := w.run(operation.Request{Owner: "me", Spec: spec}).State.ID
 	equal(t, "id", id, "shop|7")
 
 	next := spec.WithPath([]string{"login", "kmsKey"}, resource.String("k2")).With("labels", resource.MustJSON(`{"c": "2"}`))
-	w.run(lifecycle.Request{Owner: "me", ID: `{"Database": "shop", "Slot": 7}`, Spec: next, Previous: spec})
+	w.run(operation.Request{Owner: "me", ID: `{"Database": "shop", "Slot": 7}`, Spec: next, Previous: spec})
 	equal(t, "patch", w.lastPatch(), `[{"op":"add","path":"/Password","value":"p"},`+
 		`{"op":"remove","path":"/Labels/a~1b~0"},{"op":"add","path":"/Labels/c","value":"2"},`+
 		`{"op":"add","path":"/Login/KMSKey","value":"k2"},{"op":"add","path":"/Login/Pin","value":"0"}]`)
 	equal(t, "login", w.property(userType, "Login"), `{"KMSKey":"k2","Pin":"0","Realm":"r"}`)
 
 	w.ResetCalls()
-	w.run(lifecycle.Request{Owner: "me", ID: id, Spec: next, Previous: next})
+	w.run(operation.Request{Owner: "me", ID: id, Spec: next, Previous: next})
 	equal(t, "writes with nothing changed", w.Counts().Writes, 0)
-	w.run(lifecycle.Request{Owner: "me", ID: id, Spec: next.With("password", resource.String("q")), Previous: next})
+	w.run(operation.Request{Owner: "me", ID: id, Spec: next.With("password", resource.String("q")), Previous: next})
 	equal(t, "password", w.property(userType, "Password"), `"q"`)
 
-	w.run(lifecycle.Request{Owner: "me", ID: id, Spec: next.With("seed", resource.String("t")), Previous: next})
+	w.run(operation.Request{Owner: "me", ID: id, Spec: next.With("seed", resource.String("t")), Previous: next})
 	equal(t, "seed after a replacement under the same name", w.property(userType, "Seed"), `"t"`)
 }
 
@@ -108,7 +109,7 @@ func TestHandlerErrors(t *testing.T) {
 	equal(t, "delay", w.property(queueType, "DelaySeconds"), "5")
 
 	w.FailHandler(queueType, "GeneralServiceException", "in use")
-	_, err = w.engine.Run(t.Context(), lifecycle.Request{Op: lifecycle.OpDelete, Owner: "me"})
+	_, err = w.engine.Run(t.Context(), operation.Request{Op: operation.OpDelete, Owner: "me"})
 	equal(t, "failed deletion", strings.Contains(fmt.Sprint(err), "in use"), true)
 }
 
@@ -142,7 +143,7 @@ func TestMissingHandlers(t *testing.T) {
 	w := newWorld(t, queue, binding)
 	id := w.apply(`{}`).State.ID
 	equal(t, "a replayed creation", w.apply(`{}`).State.ID, id)
-	_, err := w.engine.Run(t.Context(), lifecycle.Request{Op: lifecycle.OpUpdate, ID: id, Spec: resource.MustJSON(`{"delaySeconds": 1}`)})
+	_, err := w.engine.Run(t.Context(), operation.Request{Op: operation.OpUpdate, ID: id, Spec: resource.MustJSON(`{"delaySeconds": 1}`)})
 	equal(t, "update", errors.Is(err, errors.ErrUnsupported), true)
 	equal(t, "lists", w.Count("ListResources"), 0)
 }
@@ -161,7 +162,7 @@ func TestFaultsLeaveNoDuplicateAndNoOrphan(t *testing.T) {
 			w.apply(fmt.Sprintf(`{"delaySeconds": %d, "fifoQueue": %t}`, delay, delay == 2))
 			equal(t, fmt.Sprint("delay with seed ", seed), w.property(queueType, "DelaySeconds"), fmt.Sprint(delay))
 		}
-		w.run(lifecycle.Request{Op: lifecycle.OpDelete, Owner: "me"})
+		w.run(operation.Request{Op: operation.OpDelete, Owner: "me"})
 		equal(t, fmt.Sprint("queues left with seed ", seed), len(w.Resources(queueType)), 0)
 	}
 }

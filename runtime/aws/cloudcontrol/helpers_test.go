@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
-	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -78,7 +78,7 @@ const userSchema = `{
 type world struct {
 	*awssim.Simulator
 	t      *testing.T
-	engine *lifecycle.Engine
+	engine *operation.Engine
 }
 
 func newWorld(t *testing.T, d *resource.Descriptor, binding cloudcontrol.Binding) *world {
@@ -89,14 +89,14 @@ func newWorld(t *testing.T, d *resource.Descriptor, binding cloudcontrol.Binding
 	}
 	cfg := sim.Config()
 	cfg.RetryMaxAttempts = 1 // the SDK would pause in real time
-	return &world{sim, t, lifecycle.NewEngine(d, cloudcontrol.New(cfg, d, binding), lifecycle.EngineOptions{Clock: clock})}
+	return &world{sim, t, operation.NewEngine(d, cloudcontrol.New(cfg, d, binding), operation.EngineOptions{Clock: clock})}
 }
 
-func (w *world) try(owner, spec string) (lifecycle.Outcome, error) {
-	return w.engine.Run(w.t.Context(), lifecycle.Request{Owner: owner, Spec: resource.MustJSON(spec)})
+func (w *world) try(owner, spec string) (operation.Outcome, error) {
+	return w.engine.Run(w.t.Context(), operation.Request{Owner: owner, Spec: resource.MustJSON(spec)})
 }
 
-func (w *world) run(req lifecycle.Request) lifecycle.Outcome {
+func (w *world) run(req operation.Request) operation.Outcome {
 	w.t.Helper()
 	out, err := w.engine.Run(w.t.Context(), req)
 	if err != nil {
@@ -105,9 +105,9 @@ func (w *world) run(req lifecycle.Request) lifecycle.Outcome {
 	return out
 }
 
-func (w *world) apply(spec string) lifecycle.Outcome {
+func (w *world) apply(spec string) operation.Outcome {
 	w.t.Helper()
-	return w.run(lifecycle.Request{Owner: "me", Spec: resource.MustJSON(spec)})
+	return w.run(operation.Request{Owner: "me", Spec: resource.MustJSON(spec)})
 }
 
 func (w *world) lastPatch() string {

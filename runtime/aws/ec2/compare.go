@@ -128,7 +128,7 @@ func checkParts(target resource.Value) error {
 		onDemandField, spotField, parts, totalField, total.AsInt())
 }
 
-// WarnOfDeletion implements [lifecycle.DeletionWarner].
+// WarnOfDeletion implements [operation.DeletionWarner].
 func (*fleets) WarnOfDeletion(live *lifecycle.Live, spec resource.Value) []string {
 	if spec.Get("terminateInstances").AsBool() || live.Status == lifecycle.Deleting || live.Spec.Get("type").AsString() == string(types.FleetTypeInstant) {
 		return nil

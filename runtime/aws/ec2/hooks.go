@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws"
 	"github.com/facetgen/facet/runtime/aws/internal/pace"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -39,10 +40,10 @@ type fleets struct {
 var _ interface {
 	lifecycle.Comparer
 	lifecycle.Reviewer
-	lifecycle.DeletionWarner
+	operation.DeletionWarner
 	lifecycle.Waiter
-	lifecycle.Diagnoser
-	lifecycle.FileDiagnoser
+	operation.Diagnoser
+	operation.FileDiagnoser
 } = (*fleets)(nil)
 
 func (f *fleets) pace(ctx context.Context, operation string) error {

@@ -6,6 +6,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/internal/evidence"
 	"github.com/facetgen/facet/runtime/aws/internal/saved"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -19,9 +20,9 @@ type account struct {
 	Errors         []types.CreateFleetError
 }
 
-// DiagnoseFiles implements [lifecycle.FileDiagnoser] for the output of describe-fleets,
+// DiagnoseFiles implements [operation.FileDiagnoser] for the output of describe-fleets,
 // describe-fleet-history and create-fleet.
-func (*fleets) DiagnoseFiles(files []lifecycle.SavedFile) ([]lifecycle.Report, error) {
+func (*fleets) DiagnoseFiles(files []operation.SavedFile) ([]operation.Report, error) {
 	described, err := saved.Collect[types.FleetData](files, "FleetId", "FleetState")
 	if err != nil {
 		return nil, err
@@ -40,9 +41,9 @@ func (*fleets) DiagnoseFiles(files []lifecycle.SavedFile) ([]lifecycle.Report, e
 		merged[a.FleetID] = account{a.FleetID, append(known.HistoryRecords, a.HistoryRecords...), append(known.Errors, a.Errors...)}
 	}
 
-	var reports []lifecycle.Report
+	var reports []operation.Report
 	for _, id := range ids {
-		report := lifecycle.Report{ID: id}
+		report := operation.Report{ID: id}
 		if i := slices.IndexFunc(described, func(fleet types.FleetData) bool { return sdk.ToString(fleet.FleetId) == id }); i >= 0 {
 			report.Observation = merged[id].diagnoseWith(&described[i])
 		} else {

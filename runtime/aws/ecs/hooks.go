@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 	"github.com/aws/smithy-go"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws"
 	"github.com/facetgen/facet/runtime/aws/internal/evidence"
 	"github.com/facetgen/facet/runtime/aws/internal/pace"
@@ -57,9 +58,9 @@ var _ interface {
 	lifecycle.Resolver
 	lifecycle.Reviewer
 	lifecycle.Waiter
-	lifecycle.Diagnoser
-	lifecycle.FileDiagnoser
-	lifecycle.Rescuer
+	operation.Diagnoser
+	operation.FileDiagnoser
+	operation.Rescuer
 } = (*services)(nil)
 
 func (s *services) pace(ctx context.Context, operation string) error {

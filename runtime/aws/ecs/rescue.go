@@ -12,13 +12,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
 const (
 	// rescueTag holds the count from before a rescue, on the service itself, so that
 	// anyone can restore it from anywhere.
-	rescueTag = lifecycle.TagPrefix + "rescued-count"
+	rescueTag = operation.TagPrefix + "rescued-count"
 	maxTags   = 50
 )
 
@@ -53,15 +54,15 @@ func checkScalable(service *types.Service) error {
 	return nil
 }
 
-// PlanRescue implements [lifecycle.Rescuer].
-func (*services) PlanRescue(_ context.Context, live *lifecycle.Live) (lifecycle.RescuePlan, error) {
+// PlanRescue implements [operation.Rescuer].
+func (*services) PlanRescue(_ context.Context, live *lifecycle.Live) (operation.RescuePlan, error) {
 	service := serviceOf(live)
 	if err := checkScalable(service); err != nil {
-		return lifecycle.RescuePlan{}, err
+		return operation.RescuePlan{}, err
 	}
 	recorded, tagged := recordedCount(service)
 	// An autoscaler may have raised the count a little since an earlier rescue, whose record must survive that.
-	plan := lifecycle.RescuePlan{Count: int(max(recorded, service.DesiredCount))}
+	plan := operation.RescuePlan{Count: int(max(recorded, service.DesiredCount))}
 	switch {
 	case plan.Count == 0:
 		return plan, errors.New("the count is already zero, so there is nothing to rescue")
@@ -90,7 +91,7 @@ func countedTags(service *types.Service) int {
 	return n
 }
 
-// Rescue implements [lifecycle.Rescuer].
+// Rescue implements [operation.Rescuer].
 func (s *services) Rescue(ctx context.Context, live *lifecycle.Live) (lifecycle.Result, error) {
 	service := serviceOf(live)
 	plan, err := s.PlanRescue(ctx, live)
@@ -109,7 +110,7 @@ func (s *services) Rescue(ctx context.Context, live *lifecycle.Live) (lifecycle.
 	return s.scale(ctx, service, 0)
 }
 
-// Restore implements [lifecycle.Rescuer].
+// Restore implements [operation.Rescuer].
 func (s *services) Restore(ctx context.Context, live *lifecycle.Live, count *int) (lifecycle.Result, error) {
 	service := serviceOf(live)
 	if err := checkScalable(service); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -160,7 +161,7 @@ func TestALongDrainWithACustomRoleIsSuspectedButNotFailed(t *testing.T) {
 }
 
 func TestSavedTasksGoWithTheirService(t *testing.T) {
-	reports, err := new(services).DiagnoseFiles([]lifecycle.SavedFile{
+	reports, err := new(services).DiagnoseFiles([]operation.SavedFile{
 		{Name: "service.json", JSON: []byte(`{"service": {"serviceArn": "arn:aws:ecs:us-east-1:1:service/prod/web", "serviceName": "web",
 			"clusterArn": "cluster/prod", "status": "ACTIVE", "desiredCount": 1,
 			"deploymentConfiguration": {"lifecycleHooks": [{"hookDetails": {"a": 1}}]},
@@ -177,7 +178,7 @@ func TestSavedTasksGoWithTheirService(t *testing.T) {
 		t.Errorf("the diagnosis reads %q", text)
 	}
 
-	_, err = new(services).DiagnoseFiles([]lifecycle.SavedFile{{Name: "bad.json", JSON: []byte(`{"serviceArn": "a", "serviceName": "b", "events": 3}`)}})
+	_, err = new(services).DiagnoseFiles([]operation.SavedFile{{Name: "bad.json", JSON: []byte(`{"serviceArn": "a", "serviceName": "b", "events": 3}`)}})
 	if err == nil || !strings.Contains(err.Error(), "bad.json") {
 		t.Errorf("got %v, want an error that names the file", err)
 	}

@@ -112,8 +112,9 @@ func TestValidateKnowsTheMembersWidth(t *testing.T) {
 }
 
 func TestRegistryConnectsToTheDriversCloud(t *testing.T) {
-	session := must(registry.New().Connect(t.Context(), resource.Value{}, lifecycle.ConnectOptions{}))
-	if _, err := must(session.Engine("DepotCrate")).Get(t.Context(), "absent"); !errors.Is(err, lifecycle.ErrNotFound) {
+	kinds := registry.New()
+	connection := must(kinds.Dial(t.Context(), resource.Map(nil), lifecycle.ConnectOptions{}))
+	if _, err := must(kinds.Kind("DepotCrate").NewDriver(connection)).Read(t.Context(), "absent"); !errors.Is(err, lifecycle.ErrNotFound) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -15,11 +15,11 @@ var awsConfig = model.Symbol{Package: "github.com/aws/aws-sdk-go-v2/aws", Name: 
 func declareClient(file *jen.File, r *model.Resource) {
 	name := r.Go.Name
 	generic := func(symbol string) *jen.Statement {
-		return jen.Qual(gocode.Lifecycle, symbol).Types(jen.Id(r.Spec.Go), jen.Id(r.Outputs.Go))
+		return jen.Qual(gocode.Client, symbol).Types(jen.Id(r.Spec.Go), jen.Id(r.Outputs.Go))
 	}
 	about := append(model.Plain(name+" is a resource of the kind "+r.Name+", as the cloud reports it.\n\n"), r.Description...)
 	file.Add(gocode.Doc(about, r.Deprecated)).Type().Id(name).Op("=").Add(generic("Resource")).Line()
-	file.Add(gocode.Comment(name + "Client has the methods Plan, Apply, Create, Get, Update, Delete, Wait and List. It is safe for concurrent use.")).
+	file.Add(gocode.Comment(name + "Client has the methods Plan, Apply, Create, Get, Update, Delete, Wait, Diagnose and List. It is safe for concurrent use.")).
 		Type().Id(name + "Client").Op("=").Add(generic("Client")).Line()
 
 	doc := "New" + name + "Client returns a client that makes its calls through your driver."
@@ -34,7 +34,7 @@ func declareClient(file *jen.File, r *model.Resource) {
 	}
 	file.Add(gocode.Doc(model.Plain(doc+" The options are the defaults of its calls."), r.Deprecated)).
 		Func().Id("New"+name+"Client").Params(param, jen.Id("opts").Op("...").Qual(gocode.Lifecycle, "Option")).Op("*").Id(name + "Client").
-		Block(jen.Return(generic("NewClient").Call(jen.Id(name+"Descriptor"), driver, jen.Id("opts...")))).Line()
+		Block(jen.Return(generic("New").Call(jen.Id(name+"Descriptor"), driver, jen.Id("opts...")))).Line()
 
 	if r.Binding != nil && r.Binding.Generic != nil {
 		declareGenericDriver(file, r, r.Binding.Generic)

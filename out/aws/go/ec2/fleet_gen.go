@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/facetgen/facet/runtime/client"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -14,16 +15,16 @@ import (
 //
 // Launches a target amount of On-Demand and Spot capacity from a launch template, across instance
 // types and zones.
-type Fleet = lifecycle.Resource[FleetSpec, FleetOutputs]
+type Fleet = client.Resource[FleetSpec, FleetOutputs]
 
-// FleetClient has the methods Plan, Apply, Create, Get, Update, Delete, Wait and List. It is safe
-// for concurrent use.
-type FleetClient = lifecycle.Client[FleetSpec, FleetOutputs]
+// FleetClient has the methods Plan, Apply, Create, Get, Update, Delete, Wait, Diagnose and List.
+// It is safe for concurrent use.
+type FleetClient = client.Client[FleetSpec, FleetOutputs]
 
 // NewFleetClient returns a client that calls the cloud with cfg. The options are the defaults of
 // its calls.
 func NewFleetClient(cfg aws.Config, opts ...lifecycle.Option) *FleetClient {
-	return lifecycle.NewClient[FleetSpec, FleetOutputs](FleetDescriptor, NewFleetDriver(cfg), opts...)
+	return client.New[FleetSpec, FleetOutputs](FleetDescriptor, NewFleetDriver(cfg), opts...)
 }
 
 // FleetSpec is what you want of a [Fleet]. A field that you leave unset belongs to the cloud.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/facetgen/facet/runtime/client"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -14,16 +15,16 @@ import (
 //
 // Keeps a set number of tasks running in an ECS cluster, replaces those that stop, and rolls them
 // over to each new task definition.
-type Service = lifecycle.Resource[ServiceSpec, ServiceOutputs]
+type Service = client.Resource[ServiceSpec, ServiceOutputs]
 
-// ServiceClient has the methods Plan, Apply, Create, Get, Update, Delete, Wait and List. It is
-// safe for concurrent use.
-type ServiceClient = lifecycle.Client[ServiceSpec, ServiceOutputs]
+// ServiceClient has the methods Plan, Apply, Create, Get, Update, Delete, Wait, Diagnose and List.
+// It is safe for concurrent use.
+type ServiceClient = client.Client[ServiceSpec, ServiceOutputs]
 
 // NewServiceClient returns a client that calls the cloud with cfg. The options are the defaults of
 // its calls.
 func NewServiceClient(cfg aws.Config, opts ...lifecycle.Option) *ServiceClient {
-	return lifecycle.NewClient[ServiceSpec, ServiceOutputs](ServiceDescriptor, NewServiceDriver(cfg), opts...)
+	return client.New[ServiceSpec, ServiceOutputs](ServiceDescriptor, NewServiceDriver(cfg), opts...)
 }
 
 // ServiceSpec is what you want of a [Service]. A field that you leave unset belongs to the cloud.

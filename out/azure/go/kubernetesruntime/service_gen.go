@@ -4,6 +4,7 @@ package kubernetesruntime
 
 import (
 	"github.com/facetgen/facet/runtime/azure"
+	"github.com/facetgen/facet/runtime/client"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -14,16 +15,16 @@ import (
 // connected to Azure Arc (Microsoft.Kubernetes/connectedClusters).
 //
 // Azure REST API version: 2024-03-01. Also available: 2023-10-01-preview.
-type Service = lifecycle.Resource[ServiceSpec, ServiceOutputs]
+type Service = client.Resource[ServiceSpec, ServiceOutputs]
 
-// ServiceClient has the methods Plan, Apply, Create, Get, Update, Delete, Wait and List. It is
-// safe for concurrent use.
-type ServiceClient = lifecycle.Client[ServiceSpec, ServiceOutputs]
+// ServiceClient has the methods Plan, Apply, Create, Get, Update, Delete, Wait, Diagnose and List.
+// It is safe for concurrent use.
+type ServiceClient = client.Client[ServiceSpec, ServiceOutputs]
 
 // NewServiceClient returns a client that calls the cloud with cfg. The options are the defaults of
 // its calls.
 func NewServiceClient(cfg azure.Config, opts ...lifecycle.Option) *ServiceClient {
-	return lifecycle.NewClient[ServiceSpec, ServiceOutputs](ServiceDescriptor, NewServiceDriver(cfg), opts...)
+	return client.New[ServiceSpec, ServiceOutputs](ServiceDescriptor, NewServiceDriver(cfg), opts...)
 }
 
 // NewServiceDriver returns the driver behind [ServiceClient].

@@ -1,15 +1,16 @@
-package lifecycle
+package operation
 
 import (
 	"slices"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
 // Inputs returns the spec that a user would write for a live resource: one that plans no
 // change. It leaves out defaults, default tags, empty collections, and the values that the
 // cloud reports but would refuse, such as the count of a daemon.
-func (e *Engine) Inputs(live *Live) resource.Value {
+func (e *Engine) Inputs(live *lifecycle.Live) resource.Value {
 	root := e.descriptor.Spec
 	whole := e.tags.withoutDefaults(live.Spec)
 	if short, valid := repair(root, prune(&resource.Type{Kind: resource.TypeObject, Object: root}, whole)); valid {

@@ -1,4 +1,4 @@
-package lifecycle_test
+package operation_test
 
 import (
 	"encoding/json"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/internal/operation"
 )
 
 // controller calls Step as a reconciler does, and keeps nothing but JSON between the calls.
@@ -16,9 +16,9 @@ type controller struct {
 	stored []byte
 }
 
-func (c *controller) step(t *testing.T, req lifecycle.Request, crash bool) (lifecycle.Outcome, error) {
+func (c *controller) step(t *testing.T, req operation.Request, crash bool) (operation.Outcome, error) {
 	t.Helper()
-	var state lifecycle.State
+	var state operation.State
 	if err := json.Unmarshal(c.stored, &state); err != nil {
 		t.Fatal(err)
 	}
@@ -28,14 +28,14 @@ func (c *controller) step(t *testing.T, req lifecycle.Request, crash bool) (life
 		t.Fatal("Step slept")
 	}
 	if crash {
-		return lifecycle.Outcome{}, nil
+		return operation.Outcome{}, nil
 	}
 	c.stored, _ = json.Marshal(outcome.State)
 	c.clock.Advance(outcome.After)
 	return outcome, err
 }
 
-func (c *controller) converge(t *testing.T, req lifecycle.Request, crash func() bool) {
+func (c *controller) converge(t *testing.T, req operation.Request, crash func() bool) {
 	t.Helper()
 	for range 1000 {
 		if outcome, err := c.step(t, req, crash()); err != nil {
@@ -70,14 +70,14 @@ func TestAStepAtRestChangesNothing(t *testing.T) {
 func TestAnAdoptedResourceIsFollowedThroughItsReplacement(t *testing.T) {
 	c := &controller{newCloud(false), []byte("{}")}
 	c.must(t, apply(`{}`))
-	c.must(t, lifecycle.Request{Op: lifecycle.OpRelease, Owner: "me"})
+	c.must(t, operation.Request{Op: operation.OpRelease, Owner: "me"})
 	req := apply(`{"zone":"b"}`)
 	req.ID = "w-1"
 	c.converge(t, req, never)
 	c.converge(t, req, never)
 	c.expectWrites(t, "create w-1", "update w-1", "create w-2", "delete w-1")
 
-	c.must(t, lifecycle.Request{Owner: "you", Spec: js(`{}`)})
+	c.must(t, operation.Request{Owner: "you", Spec: js(`{}`)})
 	req.ID, req.TakeOver = "w-3", true
 	if _, err := c.step(t, req, false); err == nil || !strings.Contains(err.Error(), "w-2 is already managed") {
 		t.Errorf("got %v", err)
@@ -100,7 +100,7 @@ func TestRandomStepping(t *testing.T) {
 				return streak > 0
 			}
 			c.fault = func(string) error { return map[bool]error{true: errThrottled}[oneIn(6)()] }
-			pick := func() lifecycle.Request {
+			pick := func() operation.Request {
 				return apply(fmt.Sprintf(`{"name":"n%d","zone":"z%d","size":%d}`, random.IntN(2), random.IntN(2), random.IntN(3)))
 			}
 			abandonSome := func() {
@@ -127,7 +127,7 @@ func TestRandomStepping(t *testing.T) {
 			c.expectWrites(t)
 
 			abandonSome()
-			req.Op = lifecycle.OpDelete
+			req.Op = operation.OpDelete
 			c.converge(t, req, oneIn(4))
 			if alive := c.alive(); len(alive) > 0 {
 				t.Fatalf("%s is an orphan; writes: %v", alive[0].ID, c.log)

@@ -1,4 +1,4 @@
-package lifecycle
+package operation
 
 import (
 	"cmp"
@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/facetgen/facet/internal/digest"
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -17,9 +19,9 @@ import (
 // keeps nothing between calls.
 type Engine struct {
 	descriptor *resource.Descriptor
-	driver     Driver
+	driver     lifecycle.Driver
 	clock      wait.Clock
-	traits     Traits
+	traits     lifecycle.Traits
 	tags       tagging
 }
 
@@ -32,12 +34,12 @@ type EngineOptions struct {
 }
 
 // NewEngine returns the engine for a kind and its driver.
-func NewEngine(d *resource.Descriptor, driver Driver, opts EngineOptions) *Engine {
+func NewEngine(d *resource.Descriptor, driver lifecycle.Driver, opts EngineOptions) *Engine {
 	e := &Engine{descriptor: d, driver: driver, clock: opts.Clock}
 	if e.clock == nil {
 		e.clock = wait.SystemClock{}
 	}
-	if describer, ok := As[Describer](driver); ok {
+	if describer, ok := As[lifecycle.Describer](driver); ok {
 		e.traits = describer.Traits()
 	}
 	e.traits.Consistency = cmp.Or(e.traits.Consistency, DefaultConsistency)
@@ -49,7 +51,7 @@ func NewEngine(d *resource.Descriptor, driver Driver, opts EngineOptions) *Engin
 func (e *Engine) Descriptor() *resource.Descriptor { return e.descriptor }
 
 // Driver returns the kind's driver.
-func (e *Engine) Driver() Driver { return e.driver }
+func (e *Engine) Driver() lifecycle.Driver { return e.driver }
 
 // Run carries an operation out, and returns when it has succeeded or failed or the context ends.
 func (e *Engine) Run(ctx context.Context, req Request) (Outcome, error) {
@@ -62,7 +64,7 @@ func (e *Engine) Resume(ctx context.Context, req Request, state State) (Outcome,
 }
 
 // Plan reads the cloud and returns what [Engine.Run] would do. It writes nothing.
-func (e *Engine) Plan(ctx context.Context, req Request) (*Plan, error) {
+func (e *Engine) Plan(ctx context.Context, req Request) (*lifecycle.Plan, error) {
 	if req.Op = cmp.Or(req.Op, OpApply); !req.Op.writesSpec() && req.Op != OpDelete {
 		return nil, e.fail(req.Op, req.ID, fmt.Errorf("there is nothing to plan: %w", errors.ErrUnsupported))
 	}
@@ -80,11 +82,11 @@ func (e *Engine) loop(ctx context.Context, req Request, state State, dry bool) (
 		if next.Live == nil && last.Live != nil && last.Live.ID == next.State.ID {
 			next.Live = last.Live
 		}
-		if last.Plan != nil && (next.Plan == nil || last.Plan.Action != ActionNone) {
+		if last.Plan != nil && (next.Plan == nil || last.Plan.Action != lifecycle.ActionNone) {
 			next.Plan = last.Plan
 		}
 		next.Applied = next.Applied || last.Applied
-		if req.OnProgress != nil && err == nil && next.Progress.isNewsAfter(last.Progress) {
+		if req.OnProgress != nil && err == nil && isNews(next.Progress, last.Progress) {
 			req.OnProgress(next.Progress)
 		}
 		if last = next; err != nil || last.Done {
@@ -96,17 +98,19 @@ func (e *Engine) loop(ctx context.Context, req Request, state State, dry bool) (
 	}
 }
 
-func (p Progress) isNewsAfter(last Progress) bool {
+func isNews(p, last lifecycle.Progress) bool {
 	return p.Phase != last.Phase || p.Message != last.Message || !slices.EqualFunc(p.Diagnoses, last.Diagnoses, wait.Diagnosis.Equal)
 }
 
-// Get reads a resource. One that is absent or deleted is [ErrNotFound]; absence is
+// Get reads a resource. One that is absent or deleted is [lifecycle.ErrNotFound]; absence is
 // believed only after several reads.
-func (e *Engine) Get(ctx context.Context, id string) (*Live, error) { return e.get(ctx, "get", id) }
+func (e *Engine) Get(ctx context.Context, id string) (*lifecycle.Live, error) {
+	return e.get(ctx, "get", id)
+}
 
 // get is Get as the first step of op, which its errors name.
-func (e *Engine) get(ctx context.Context, op Op, id string) (*Live, error) {
-	var live *Live
+func (e *Engine) get(ctx context.Context, op Op, id string) (*lifecycle.Live, error) {
+	var live *lifecycle.Live
 	err := e.retry(ctx, func(ctx context.Context) (err error) {
 		for misses := 0; ; misses++ {
 			if live, err = e.read(ctx, id); err != nil || live != nil || misses == confirmations {
@@ -117,8 +121,8 @@ func (e *Engine) get(ctx context.Context, op Op, id string) (*Live, error) {
 			}
 		}
 	})
-	if err == nil && (live == nil || live.Status == Deleted) {
-		err = ErrNotFound
+	if err == nil && (live == nil || live.Status == lifecycle.Deleted) {
+		err = lifecycle.ErrNotFound
 	}
 	if err != nil {
 		return nil, e.fail(op, id, err)
@@ -127,13 +131,13 @@ func (e *Engine) get(ctx context.Context, op Op, id string) (*Live, error) {
 }
 
 // List yields the resources in the scope that a partial spec names, each once. It ends
-// after an error, which is [errors.ErrUnsupported] if the driver is no [Lister].
-func (e *Engine) List(ctx context.Context, scope resource.Value) iter.Seq2[*Live, error] {
-	return func(yield func(*Live, error) bool) {
+// after an error, which is [errors.ErrUnsupported] if the driver is no [lifecycle.Lister].
+func (e *Engine) List(ctx context.Context, scope resource.Value) iter.Seq2[*lifecycle.Live, error] {
+	return func(yield func(*lifecycle.Live, error) bool) {
 		seen := map[string]bool{}
 		err := e.retry(ctx, func(ctx context.Context) error {
-			return e.list(ctx, scope, func(live *Live) bool {
-				if seen[live.ID] || live.Status == Deleted {
+			return e.list(ctx, scope, func(live *lifecycle.Live) bool {
+				if seen[live.ID] || live.Status == lifecycle.Deleted {
 					return true
 				}
 				seen[live.ID] = true
@@ -146,8 +150,8 @@ func (e *Engine) List(ctx context.Context, scope resource.Value) iter.Seq2[*Live
 	}
 }
 
-func (e *Engine) list(ctx context.Context, scope resource.Value, visit func(*Live) bool) error {
-	lister, ok := As[Lister](e.driver)
+func (e *Engine) list(ctx context.Context, scope resource.Value, visit func(*lifecycle.Live) bool) error {
+	lister, ok := As[lifecycle.Lister](e.driver)
 	if !ok {
 		return errors.ErrUnsupported
 	}
@@ -160,9 +164,9 @@ func (e *Engine) list(ctx context.Context, scope resource.Value, visit func(*Liv
 }
 
 // read returns nil, and no error, for a resource that the cloud does not know.
-func (e *Engine) read(ctx context.Context, id string) (*Live, error) {
+func (e *Engine) read(ctx context.Context, id string) (*lifecycle.Live, error) {
 	live, err := e.driver.Read(ctx, id)
-	if err = e.classify(err); errors.Is(err, ErrNotFound) {
+	if err = e.classify(err); errors.Is(err, lifecycle.ErrNotFound) {
 		err, live = nil, nil
 	}
 	if err != nil || live == nil {
@@ -173,24 +177,8 @@ func (e *Engine) read(ctx context.Context, id string) (*Live, error) {
 	return view, nil
 }
 
-// view returns what callers see of a driver's report.
-func (e *Engine) view(reported *Live) *Live {
-	view := *reported
-	view.reported = reported
-	if owner, tagged := e.tags.read(reported.Spec)[OwnerTagKey]; tagged {
-		view.Owner = e.tags.text(owner)
-	}
-	view.Spec = e.tags.hide(e.descriptor.Spec.Normalize(reported.Spec))
-	view.Outputs = e.descriptor.Outputs.Normalize(reported.Outputs)
-	return &view
-}
-
-func (l *Live) asReported() *Live { return cmp.Or(l.reported, l) }
-
-// isAlive reports whether there is a resource, and it is not on its way out.
-func (l *Live) isAlive() bool { return l != nil && l.Status != Deleting && l.Status != Deleted }
-
-func (e *Engine) recordsOwner() bool { return e.tags.field != nil || e.traits.RecordsOwner }
+// RecordsOwner reports whether the kind can say who owns a resource.
+func (e *Engine) RecordsOwner() bool { return e.tags.field != nil || e.traits.RecordsOwner }
 
 func (e *Engine) classify(err error) error {
 	if classifier, ok := As[Classifier](e.driver); ok && err != nil {
@@ -200,7 +188,7 @@ func (e *Engine) classify(err error) error {
 }
 
 func (e *Engine) fail(op Op, id string, err error) error {
-	return &Error{Op: op, Kind: e.descriptor.Kind, ID: id, Err: err}
+	return &lifecycle.Error{Op: string(op), Kind: e.descriptor.Kind, ID: id, Err: err}
 }
 
 // retry repeats a call that is no part of an operation, and so has no deadline of its own.
@@ -210,7 +198,7 @@ func (e *Engine) retry(ctx context.Context, call func(context.Context) error) er
 	firstWith := map[time.Duration]time.Time{} // each bound counts from its own first failure
 	for failures := 0; ; failures++ {
 		err := call(wait.WithClock(ctx, e.clock))
-		passing, ok := errors.AsType[*RetryableError](err)
+		passing, ok := errors.AsType[*lifecycle.RetryableError](err)
 		if !ok {
 			return err
 		}
@@ -228,6 +216,6 @@ func (e *Engine) retry(ctx context.Context, call func(context.Context) error) er
 // backoff doubles up to two polls. The seed spreads out callers that failed together.
 func backoff(failures int, poll time.Duration, seed string) time.Duration {
 	pause := min(min(poll, time.Second/2)<<min(failures, 16), 2*poll)
-	jitter := time.Duration(digest(seed, fmt.Sprint(failures))[0] % 8)
+	jitter := time.Duration(digest.Of(seed, fmt.Sprint(failures))[0] % 8)
 	return pause - pause*jitter/16
 }

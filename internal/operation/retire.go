@@ -1,4 +1,4 @@
-package lifecycle
+package operation
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -21,23 +22,23 @@ func (s *stepper) retire(ctx context.Context) error {
 	}
 	s.seen()
 	switch {
-	case live == nil, live.Status == Deleted, s.isForeign(live) && !s.req.TakeOver:
+	case live == nil, live.Status == lifecycle.Deleted, s.isForeign(live) && !s.req.TakeOver:
 		return s.gone(ctx, live)
-	case live.Status == Deleting && s.leavesEarly():
+	case live.Status == lifecycle.Deleting && s.leavesEarly():
 		return s.gone(ctx, live)
-	case live.Status == Deleting, s.work.DeleteSent && s.sinceWrite() < s.traits.Consistency:
+	case live.Status == lifecycle.Deleting, s.work.DeleteSent && s.sinceWrite() < s.traits.Consistency:
 		s.out.Live, s.work.DeleteSent = live, true
-		return s.awaitDeletion(ctx, PhaseDeleting, live)
+		return s.awaitDeletion(ctx, lifecycle.PhaseDeleting, live)
 	}
 	s.out.Live, s.work.Since, s.work.Cursor = live, s.now, ""
-	result, err := s.driver.Delete(ctx, DeleteRequest{Live: live.asReported(), Spec: s.deletionSpec(live), Token: s.writeToken(live.ID)})
+	result, err := s.driver.Delete(ctx, lifecycle.DeleteRequest{Live: asReported(live), Spec: s.deletionSpec(live), Token: s.writeToken(live.ID)})
 	return s.deleted(ctx, result, s.classify(err))
 }
 
 func (s *stepper) leavesEarly() bool { return s.req.Op == OpDelete && s.req.Wait == WaitNever }
 
 // deletionSpec adds the fields that the cloud never returns to the live spec.
-func (s *stepper) deletionSpec(live *Live) resource.Value {
+func (s *stepper) deletionSpec(live *lifecycle.Live) resource.Value {
 	spec := live.Spec
 	for _, field := range s.descriptor.Spec.Fields {
 		for _, source := range []resource.Value{s.req.Previous, s.req.Spec} {
@@ -50,16 +51,16 @@ func (s *stepper) deletionSpec(live *Live) resource.Value {
 }
 
 // deleted takes in the answer to a deletion, or to a poll of one.
-func (s *stepper) deleted(ctx context.Context, result Result, err error) error {
+func (s *stepper) deleted(ctx context.Context, result lifecycle.Result, err error) error {
 	switch {
-	case errors.Is(err, ErrNotFound):
+	case errors.Is(err, lifecycle.ErrNotFound):
 		return s.gone(ctx, s.out.Live)
-	case errors.Is(err, ErrTokenUsed):
+	case errors.Is(err, lifecycle.ErrTokenUsed):
 		s.work.Spent++
-		return Retryable(err, 0)
+		return lifecycle.Retryable(err, 0)
 	case err != nil:
 		return err
-	case s.leavesEarly(), result.Live != nil && result.Live.Status == Deleted:
+	case s.leavesEarly(), result.Live != nil && result.Live.Status == lifecycle.Deleted:
 		return s.gone(ctx, s.out.Live)
 	}
 	s.work.DeleteSent, s.work.Cursor = true, result.Cursor
@@ -70,21 +71,21 @@ func (s *stepper) deleted(ctx context.Context, result Result, err error) error {
 }
 
 // awaitDeletion reports on a resource that is on its way out, and comes back to phase.
-func (s *stepper) awaitDeletion(ctx context.Context, phase Phase, live *Live) error {
+func (s *stepper) awaitDeletion(ctx context.Context, phase lifecycle.Phase, live *lifecycle.Live) error {
 	seen, err := s.observe(ctx, live, true)
-	if phase != PhaseDeleting {
+	if phase != lifecycle.PhaseDeleting {
 		s.work.Cursor = "" // it is about another resource than the next wait
 	}
 	switch {
 	case err != nil:
 		return err
 	case seen.Verdict == wait.Failed:
-		return &FailedError{Message: cmp.Or(seen.Message, "it cannot be deleted"), Diagnoses: seen.Diagnoses}
-	case seen.Verdict == wait.Done && live.Status == Deleting && phase == PhaseDeleting:
+		return &lifecycle.FailedError{Message: cmp.Or(seen.Message, "it cannot be deleted"), Diagnoses: seen.Diagnoses}
+	case seen.Verdict == wait.Done && live.Status == lifecycle.Deleting && phase == lifecycle.PhaseDeleting:
 		return s.gone(ctx, live)
-	case phase != PhaseDeleting:
+	case phase != lifecycle.PhaseDeleting:
 		return s.pause(phase, s.req.Poll, "waiting until the earlier "+live.ID+" is gone")
-	case live.Status != Deleting:
+	case live.Status != lifecycle.Deleting:
 		return s.pause(phase, s.req.Poll, "waiting for the deletion to show")
 	default:
 		return s.pause(phase, s.req.Poll, cmp.Or(seen.Message, "deleting"))
@@ -92,18 +93,18 @@ func (s *stepper) awaitDeletion(ctx context.Context, phase Phase, live *Live) er
 }
 
 // gone strikes the first resource off State.Retire. Last is its last report, if there is one.
-func (s *stepper) gone(ctx context.Context, last *Live) error {
+func (s *stepper) gone(ctx context.Context, last *lifecycle.Live) error {
 	if s.state.ID == s.state.Retire[0] {
 		s.state.ID = ""
 	}
 	s.work.DeleteSent, s.work.Cursor, s.work.Diagnoses, s.work.Since = false, "", nil, time.Time{}
 	if s.state.Retire = s.state.Retire[1:]; len(s.state.Retire) > 0 {
-		return s.pause(PhaseDeleting, 0, "deleting "+s.state.Retire[0])
+		return s.pause(lifecycle.PhaseDeleting, 0, "deleting "+s.state.Retire[0])
 	}
 	return s.retired(ctx, last)
 }
 
-func (s *stepper) retired(ctx context.Context, last *Live) error {
+func (s *stepper) retired(ctx context.Context, last *lifecycle.Live) error {
 	s.state.Retire = nil
 	if s.req.Op == OpDelete && s.work.Searched && !s.leavesEarly() {
 		if err := s.sweep(ctx); err != nil {
@@ -112,7 +113,7 @@ func (s *stepper) retired(ctx context.Context, last *Live) error {
 	}
 	switch {
 	case len(s.state.Retire) > 0:
-		return s.pause(PhaseDeleting, 0, "deleting "+s.state.Retire[0])
+		return s.pause(lifecycle.PhaseDeleting, 0, "deleting "+s.state.Retire[0])
 	case s.req.Op == OpDelete:
 		s.state.ID, s.state.Adopted, s.state.Seen = "", "", time.Time{}
 		return s.finish("deleted")
@@ -120,7 +121,7 @@ func (s *stepper) retired(ctx context.Context, last *Live) error {
 		s.out.Applied = true
 		return s.finish("replaced")
 	default:
-		return s.prepareCreation(tokenAfter(s.rootToken(), cmp.Or(last, &Live{ID: s.work.Replaced, Created: s.work.Started})))
+		return s.prepareCreation(tokenAfter(s.rootToken(), cmp.Or(last, &lifecycle.Live{ID: s.work.Replaced, Created: s.work.Started})))
 	}
 }
 

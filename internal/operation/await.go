@@ -1,4 +1,4 @@
-package lifecycle
+package operation
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -28,7 +29,7 @@ func (s *stepper) await(ctx context.Context) error {
 			return err
 		}
 	}
-	if !live.isAlive() {
+	if !isAlive(live) {
 		return s.vanished(ctx, live)
 	}
 	s.state.ID = live.ID
@@ -37,18 +38,18 @@ func (s *stepper) await(ctx context.Context) error {
 
 // confirmCreation checks that a creation made a resource, and was not answered with one from
 // an earlier use of its token. It reports whether that has settled the step.
-func (s *stepper) confirmCreation(ctx context.Context, live *Live) (settled bool, err error) {
+func (s *stepper) confirmCreation(ctx context.Context, live *lifecycle.Live) (settled bool, err error) {
 	named := s.state.Creation.Name != ""
 	switch {
-	case named && live.isAlive() && s.isForeign(live):
+	case named && isAlive(live) && s.isForeign(live):
 		s.disown()
 		s.state.Creation = nil
 		return true, conflictWith(live)
-	case named && !live.isAlive() && s.sinceWrite() < s.traits.Consistency:
+	case named && !isAlive(live) && s.sinceWrite() < s.traits.Consistency:
 		return false, nil // it may be the last bearer of the name, in a stale read
-	case named && !live.isAlive(), s.isForeign(live):
+	case named && !isAlive(live), s.isForeign(live):
 		return true, s.nextToken(live.ID)
-	case !live.isAlive():
+	case !isAlive(live):
 		if isNew, err := s.endedAtOnce(ctx, live); err != nil {
 			return true, err
 		} else if !isNew {
@@ -61,7 +62,7 @@ func (s *stepper) confirmCreation(ctx context.Context, live *Live) (settled bool
 
 // endedAtOnce tells a new resource that is already over from an old one that its token led
 // to: planning passed over each old one that a search can see.
-func (s *stepper) endedAtOnce(ctx context.Context, live *Live) (bool, error) {
+func (s *stepper) endedAtOnce(ctx context.Context, live *lifecycle.Live) (bool, error) {
 	if live.Created.IsZero() {
 		return false, nil
 	}
@@ -78,17 +79,17 @@ func (s *stepper) endedAtOnce(ctx context.Context, live *Live) (bool, error) {
 }
 
 // vanished deals with a resource that is absent or deleted when it should be coming up.
-func (s *stepper) vanished(ctx context.Context, live *Live) error {
+func (s *stepper) vanished(ctx context.Context, live *lifecycle.Live) error {
 	isEarly := live == nil || s.work.Created && s.name(s.req.Spec) != ""
 	if isEarly && s.work.wrote() && s.sinceWrite() < s.traits.Consistency {
 		s.doubtAbsence(s.traits.Consistency)
-		return s.pause(PhaseWaiting, cmp.Or(s.out.After, s.req.Poll), "not visible yet")
+		return s.pause(lifecycle.PhaseWaiting, cmp.Or(s.out.After, s.req.Poll), "not visible yet")
 	}
 	if (live == nil || s.mayLag(live)) && s.doubtAbsence(0) {
 		return nil
 	}
 	if live == nil {
-		return s.replan(ErrNotFound)
+		return s.replan(lifecycle.ErrNotFound)
 	}
 	s.out.Live = live
 	seen, err := s.observe(ctx, live, false)
@@ -101,18 +102,18 @@ func (s *stepper) vanished(ctx context.Context, live *Live) error {
 	if seen.Verdict != wait.Failed || seen.Message == "" {
 		seen.Message = "it is " + string(live.Status)
 	}
-	return s.replan(&FailedError{Message: seen.Message, Diagnoses: seen.Diagnoses})
+	return s.replan(&lifecycle.FailedError{Message: seen.Message, Diagnoses: seen.Diagnoses})
 }
 
 // stalePaths lists the updated paths at which live still has the old value.
-func (s *stepper) stalePaths(live *Live) []string {
+func (s *stepper) stalePaths(live *lifecycle.Live) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.work.Stale)), func(text string) bool {
 		path, err := resource.ParsePath(text)
 		return err != nil || fingerprint(live.Spec.At(path)) != s.work.Stale[text]
 	})
 }
 
-func (s *stepper) judge(ctx context.Context, live *Live) error {
+func (s *stepper) judge(ctx context.Context, live *lifecycle.Live) error {
 	s.out.Live, s.out.Applied = live, s.req.Op.writesSpec()
 	stale := s.stalePaths(live)
 	if len(stale) == 0 {
@@ -133,32 +134,32 @@ func (s *stepper) judge(ctx context.Context, live *Live) error {
 	}
 	switch {
 	case seen.Verdict == wait.Failed:
-		return &FailedError{Message: cmp.Or(seen.Message, "it will not become steady"), Diagnoses: seen.Diagnoses}
+		return &lifecycle.FailedError{Message: cmp.Or(seen.Message, "it will not become steady"), Diagnoses: seen.Diagnoses}
 	case seen.Verdict != wait.Done:
-		return s.pause(PhaseWaiting, s.req.Poll, seen.Message)
+		return s.pause(lifecycle.PhaseWaiting, s.req.Poll, seen.Message)
 	case len(stale) == 0:
 		return s.confirm(ctx, live, seen.Message)
 	case s.sinceWrite() < s.traits.Consistency:
-		return s.pause(PhaseWaiting, min(max(s.sinceWrite(), confirmationPause), s.req.Poll), "waiting for the change to show")
+		return s.pause(lifecycle.PhaseWaiting, min(max(s.sinceWrite(), confirmationPause), s.req.Poll), "waiting for the change to show")
 	case s.doubtAbsence(0):
 		return nil
 	default:
 		message := fmt.Sprintf("the cloud took the update, but still has the old %s; it was undone or ignored", strings.Join(stale, ", "))
-		return &FailedError{Message: message, Diagnoses: s.work.Diagnoses}
+		return &lifecycle.FailedError{Message: message, Diagnoses: s.work.Diagnoses}
 	}
 }
 
 // confirm ends a wait. One that followed no write knows no old values, so it tells a stale
 // read, or a change made meanwhile, by comparing with the spec once more.
-func (s *stepper) confirm(ctx context.Context, live *Live, message string) error {
+func (s *stepper) confirm(ctx context.Context, live *lifecycle.Live, message string) error {
 	if s.req.Op.writesSpec() && !s.work.wrote() && s.out.Plan == nil {
 		plan, _, err := s.planFor(ctx, live, live.Owner == "")
 		if err != nil {
 			return err
 		}
-		if plan.Action != ActionNone {
+		if plan.Action != lifecycle.ActionNone {
 			s.work.Cursor = ""
-			return s.pause(PhasePlanning, s.req.Poll, "it has changed meanwhile")
+			return s.pause(lifecycle.PhasePlanning, s.req.Poll, "it has changed meanwhile")
 		}
 	}
 	return s.steady(ctx, message)
@@ -166,7 +167,7 @@ func (s *stepper) confirm(ctx context.Context, live *Live, message string) error
 
 // recheck compares the first fresh read after a write with the spec. The write may have been
 // planned from a stale read, or a token may have led to a resource that has changed since.
-func (s *stepper) recheck(ctx context.Context, live *Live) (again bool, err error) {
+func (s *stepper) recheck(ctx context.Context, live *lifecycle.Live) (again bool, err error) {
 	if s.work.Updates >= maxUpdates || s.work.Updates == 0 && !s.predates(live) {
 		s.work.Checked = true
 		return false, nil
@@ -175,22 +176,22 @@ func (s *stepper) recheck(ctx context.Context, live *Live) (again bool, err erro
 	if err != nil {
 		return false, err
 	}
-	if plan.Action == ActionReplace && s.work.Updates == 0 && s.work.Replanned < confirmations {
+	if plan.Action == lifecycle.ActionReplace && s.work.Updates == 0 && s.work.Replanned < confirmations {
 		// It is the owner's from before, which a stale read had hidden from the plan.
 		s.work.Replanned++
 		s.work.Created, s.work.Cursor, s.out.Applied = false, "", false
-		return true, s.pause(PhasePlanning, 0, "it exists already")
+		return true, s.pause(lifecycle.PhasePlanning, 0, "it exists already")
 	}
 	s.work.Checked = true
-	missed := func(change Change) bool {
+	missed := func(change lifecycle.Change) bool {
 		_, written := s.work.Stale[change.Path.String()]
 		return !written && change.Old.IsSet() && !change.Old.HasSecret()
 	}
-	if plan.Action != ActionUpdate || !slices.ContainsFunc(plan.Changes, missed) || s.work.Updates > 0 && len(s.work.Stale) == 0 {
+	if plan.Action != lifecycle.ActionUpdate || !slices.ContainsFunc(plan.Changes, missed) || s.work.Updates > 0 && len(s.work.Stale) == 0 {
 		return false, nil
 	}
 	s.expectChanges(plan)
-	return true, s.pause(PhaseUpdating, 0, "updating")
+	return true, s.pause(lifecycle.PhaseUpdating, 0, "updating")
 }
 
 func (s *stepper) waits() bool {
@@ -213,8 +214,8 @@ func (s *stepper) waits() bool {
 func (s *stepper) replacesOthers() bool { return s.req.Op == OpApply && len(s.state.Retire) > 0 }
 
 // observe takes one step of the driver's waiter.
-func (s *stepper) observe(ctx context.Context, live *Live, deleting bool) (wait.Observation, error) {
-	seen, err := s.Engine.observe(ctx, WaitRequest{
+func (s *stepper) observe(ctx context.Context, live *lifecycle.Live, deleting bool) (wait.Observation, error) {
+	seen, err := s.Engine.observe(ctx, lifecycle.WaitRequest{
 		Live: live, Spec: s.req.Spec, Cursor: s.work.Cursor, Since: cmp.Or(s.work.Since, s.work.Started), Now: s.clock.Now(),
 		Wrote: s.work.wrote() || s.work.DeleteSent, Deleting: deleting, Patient: s.req.Patient,
 	})
@@ -224,14 +225,14 @@ func (s *stepper) observe(ctx context.Context, live *Live, deleting bool) (wait.
 	return seen, err
 }
 
-func (e *Engine) observe(ctx context.Context, req WaitRequest) (wait.Observation, error) {
-	if waiter, ok := As[Waiter](e.driver); ok {
-		req.Live = req.Live.asReported()
+func (e *Engine) observe(ctx context.Context, req lifecycle.WaitRequest) (wait.Observation, error) {
+	if waiter, ok := As[lifecycle.Waiter](e.driver); ok {
+		req.Live = asReported(req.Live)
 		if seen, err := waiter.Observe(ctx, req); !errors.Is(err, errors.ErrUnsupported) {
 			return seen, e.classify(err)
 		}
 	}
-	if req.Live.Status == Active && !req.Deleting {
+	if req.Live.Status == lifecycle.Active && !req.Deleting {
 		return wait.Observation{Verdict: wait.Done, Message: "ready"}, nil
 	}
 	return wait.Observation{Verdict: wait.Pending, Message: string(req.Live.Status)}, nil
@@ -245,7 +246,7 @@ func (s *stepper) steady(ctx context.Context, message string) error {
 			return err
 		}
 		if !waited && s.waits() {
-			return s.pause(PhaseWaiting, 0, message)
+			return s.pause(lifecycle.PhaseWaiting, 0, message)
 		}
 	}
 	s.work.Diagnoses = nil
@@ -253,5 +254,5 @@ func (s *stepper) steady(ctx context.Context, message string) error {
 		return s.finish(cmp.Or(message, "steady"))
 	}
 	s.work.Steady, s.work.Cursor, s.work.Since = true, "", time.Time{}
-	return s.pause(PhaseDeleting, 0, "deleting "+strings.Join(s.state.Retire, ", ")+", which it replaces")
+	return s.pause(lifecycle.PhaseDeleting, 0, "deleting "+strings.Join(s.state.Retire, ", ")+", which it replaces")
 }

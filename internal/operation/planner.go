@@ -1,17 +1,18 @@
-package lifecycle
+package operation
 
 import (
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
 // Diff plans against a stored resource, of which ID and Spec suffice, without calling the
 // cloud. Nil means that there is none. The request's spec is not validated, and may hold
 // unknown values, each of which is a change.
-func (e *Engine) Diff(req Request, live *Live) (*Plan, error) {
+func (e *Engine) Diff(req Request, live *lifecycle.Live) (*lifecycle.Plan, error) {
 	req = e.normalize(req)
 	if live == nil {
 		return e.creationPlan(req), nil
@@ -22,8 +23,8 @@ func (e *Engine) Diff(req Request, live *Live) (*Plan, error) {
 	return plan, err
 }
 
-// Resolve returns what spec means for live at this moment; see [Resolver].
-func (e *Engine) Resolve(ctx context.Context, spec resource.Value, live *Live) (resource.Value, error) {
+// Resolve returns what spec means for live at this moment; see [lifecycle.Resolver].
+func (e *Engine) Resolve(ctx context.Context, spec resource.Value, live *lifecycle.Live) (resource.Value, error) {
 	resolved := spec
 	err := e.retry(ctx, func(ctx context.Context) (err error) {
 		resolved, err = e.resolve(ctx, spec, live)
@@ -32,12 +33,12 @@ func (e *Engine) Resolve(ctx context.Context, spec resource.Value, live *Live) (
 	return resolved, err
 }
 
-func (e *Engine) resolve(ctx context.Context, spec resource.Value, live *Live) (resource.Value, error) {
-	resolver, ok := As[Resolver](e.driver)
+func (e *Engine) resolve(ctx context.Context, spec resource.Value, live *lifecycle.Live) (resource.Value, error) {
+	resolver, ok := As[lifecycle.Resolver](e.driver)
 	if !ok || live == nil {
 		return spec, nil
 	}
-	resolved, err := resolver.Resolve(ctx, spec, live.asReported())
+	resolved, err := resolver.Resolve(ctx, spec, asReported(live))
 	if errors.Is(err, errors.ErrUnsupported) {
 		return spec, nil
 	}
@@ -49,12 +50,12 @@ func (e *Engine) normalize(req Request) Request {
 	return req
 }
 
-func (e *Engine) creationPlan(req Request) *Plan {
-	plan := &Plan{Action: ActionCreate}
+func (e *Engine) creationPlan(req Request) *lifecycle.Plan {
+	plan := &lifecycle.Plan{Action: lifecycle.ActionCreate}
 	spec := e.tags.withDefaults(req.Spec, resource.Value{})
 	for _, field := range e.descriptor.Spec.Fields {
 		if item := spec.Get(field.Name); item.IsSet() && !field.Control {
-			plan.Changes = append(plan.Changes, Change{Path: resource.PathOf(field.Name), New: item})
+			plan.Changes = append(plan.Changes, lifecycle.Change{Path: resource.PathOf(field.Name), New: item})
 		}
 	}
 	return plan
@@ -62,7 +63,7 @@ func (e *Engine) creationPlan(req Request) *Plan {
 
 func (e *Engine) comparison(req Request) *comparison {
 	c := &comparison{ignore: req.Ignore}
-	c.comparer, _ = As[Comparer](e.driver)
+	c.comparer, _ = As[lifecycle.Comparer](e.driver)
 	if e.tags.field != nil {
 		c.unordered = &e.tags.field.Type
 	}
@@ -71,7 +72,7 @@ func (e *Engine) comparison(req Request) *comparison {
 
 // diff returns the plan for an existing resource, and the spec that it aims at, with
 // removals and default tags spelled out.
-func (e *Engine) diff(req Request, live *Live, withWriteOnly bool) (*Plan, resource.Value, error) {
+func (e *Engine) diff(req Request, live *lifecycle.Live, withWriteOnly bool) (*lifecycle.Plan, resource.Value, error) {
 	gone := removal{comparison: e.comparison(req)}
 	want := e.tags.withDefaults(gone.object(e.descriptor.Spec, req.Spec, req.Previous, nil), live.Spec)
 	d := differ{comparison: gone.comparison}
@@ -84,28 +85,30 @@ func (e *Engine) diff(req Request, live *Live, withWriteOnly bool) (*Plan, resou
 			d.changes[i].Reason = reasonRemoved
 		}
 	}
-	plan := &Plan{
+	plan := &lifecycle.Plan{
 		ID: live.ID, Live: live, Changes: d.changes, Removed: gone.kept,
 		DeleteFirst: e.mustDeleteFirst(req.Spec, live.ID),
-		Adopt:       req.Owner != "" && e.recordsOwner() && live.Owner != OwnerTag(req.Owner),
+		Adopt:       req.Owner != "" && e.RecordsOwner() && live.Owner != lifecycle.OwnerTag(req.Owner),
 	}
-	if reviewer, ok := As[Reviewer](e.driver); ok && len(plan.Changes)+len(plan.Removed) > 0 {
+	if reviewer, ok := As[lifecycle.Reviewer](e.driver); ok && len(plan.Changes)+len(plan.Removed) > 0 {
+		plan.Live = WithDriversRaw(live)
 		if err := reviewer.Review(plan, req.Spec); err != nil {
 			return nil, want, err
 		}
+		plan.Live = live
 	}
 	plan.Action = actionOf(plan, req)
 	return plan, want, nil
 }
 
-func actionOf(plan *Plan, req Request) Action {
+func actionOf(plan *lifecycle.Plan, req Request) lifecycle.Action {
 	switch {
-	case req.Replaces != "" && req.Replaces == plan.ID, slices.ContainsFunc(plan.Changes, func(c Change) bool { return c.Replace }):
-		return ActionReplace
+	case req.Replaces != "" && req.Replaces == plan.ID, slices.ContainsFunc(plan.Changes, func(c lifecycle.Change) bool { return c.Replace }):
+		return lifecycle.ActionReplace
 	case len(plan.Changes) > 0, req.Force:
-		return ActionUpdate
+		return lifecycle.ActionUpdate
 	default:
-		return ActionNone
+		return lifecycle.ActionNone
 	}
 }
 
@@ -114,21 +117,21 @@ func (e *Engine) mustDeleteFirst(spec resource.Value, id string) bool {
 	if name := e.name(spec); name != "" {
 		return name == id
 	}
-	_, searchable := As[Finder](e.driver)
-	_, named := As[Namer](e.driver)
+	_, searchable := As[lifecycle.Finder](e.driver)
+	_, named := As[lifecycle.Namer](e.driver)
 	return !searchable || named && spec.HasUnknown()
 }
 
 func (e *Engine) name(spec resource.Value) string {
-	if namer, ok := As[Namer](e.driver); ok && spec.IsSet() {
+	if namer, ok := As[lifecycle.Namer](e.driver); ok && spec.IsSet() {
 		return namer.Name(spec)
 	}
 	return ""
 }
 
 // updateRequest lays a plan's changes over the live spec. Owner is already spelled as a tag.
-func (e *Engine) updateRequest(req Request, plan *Plan, want resource.Value, owner string) UpdateRequest {
-	update := UpdateRequest{Live: plan.Live.asReported(), Changes: plan.Changes, Force: req.Force, Owner: owner}
+func (e *Engine) updateRequest(req Request, plan *lifecycle.Plan, want resource.Value, owner string) lifecycle.UpdateRequest {
+	update := lifecycle.UpdateRequest{Live: asReported(plan.Live), Changes: plan.Changes, Force: req.Force, Owner: owner}
 	c, target := e.comparison(req), plan.Live.Spec
 	for _, field := range e.descriptor.Spec.Fields {
 		item := want.Get(field.Name)

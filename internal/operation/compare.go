@@ -1,15 +1,16 @@
-package lifecycle
+package operation
 
 import (
 	"slices"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
 // comparison tells whether the cloud has what a spec asks for. It is not symmetric:
 // what the spec leaves unset matches anything.
 type comparison struct {
-	comparer Comparer // may be nil
+	comparer lifecycle.Comparer // may be nil
 	ignore   []resource.Path
 	// unordered is a list that is compared as a set: the tags.
 	unordered *resource.Type

@@ -1,4 +1,4 @@
-package lifecycle
+package operation
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -25,11 +26,11 @@ func (e *Engine) Diagnose(ctx context.Context, id string) (Report, error) {
 	report := Report{ID: live.ID}
 	err = e.retry(ctx, func(ctx context.Context) (err error) {
 		if diagnoser, ok := As[Diagnoser](e.driver); ok {
-			report.Observation, err = diagnoser.Diagnose(ctx, live.asReported())
+			report.Observation, err = diagnoser.Diagnose(ctx, asReported(live))
 			return e.classify(err)
 		}
 		now := e.clock.Now()
-		report.Observation, err = e.observe(ctx, WaitRequest{Live: live, Since: now, Now: now, Deleting: live.Status == Deleting})
+		report.Observation, err = e.observe(ctx, lifecycle.WaitRequest{Live: live, Since: now, Now: now, Deleting: live.Status == lifecycle.Deleting})
 		return err
 	})
 	if err != nil {
@@ -42,7 +43,7 @@ func (e *Engine) Diagnose(ctx context.Context, id string) (Report, error) {
 // PlanRescue says what [Engine.Rescue] would do, or why it would refuse. It writes nothing.
 func (e *Engine) PlanRescue(ctx context.Context, id string) (RescuePlan, error) {
 	var plan RescuePlan
-	_, err := e.withRescuer(ctx, opRescue, id, func(ctx context.Context, rescuer Rescuer, live *Live) (err error) {
+	_, err := e.withRescuer(ctx, opRescue, id, func(ctx context.Context, rescuer Rescuer, live *lifecycle.Live) (err error) {
 		plan, err = rescuer.PlanRescue(ctx, live)
 		return err
 	})
@@ -53,24 +54,24 @@ func (e *Engine) PlanRescue(ctx context.Context, id string) (RescuePlan, error) 
 // waits. Of the request, only the ID and the settings of the wait count.
 func (e *Engine) Rescue(ctx context.Context, req Request) (Outcome, error) {
 	req.Patient = true // the causes that made a rescue necessary are still there
-	return e.intervene(ctx, opRescue, req, func(ctx context.Context, rescuer Rescuer, live *Live) (Result, error) {
+	return e.intervene(ctx, opRescue, req, func(ctx context.Context, rescuer Rescuer, live *lifecycle.Live) (lifecycle.Result, error) {
 		return rescuer.Rescue(ctx, live)
 	})
 }
 
 // Restore undoes a rescue, with the recorded count if count is nil, and waits.
 func (e *Engine) Restore(ctx context.Context, req Request, count *int) (Outcome, error) {
-	return e.intervene(ctx, opRestore, req, func(ctx context.Context, rescuer Rescuer, live *Live) (Result, error) {
+	return e.intervene(ctx, opRestore, req, func(ctx context.Context, rescuer Rescuer, live *lifecycle.Live) (lifecycle.Result, error) {
 		return rescuer.Restore(ctx, live, count)
 	})
 }
 
 // intervene makes a rescuer's write, and follows it with the usual wait.
-func (e *Engine) intervene(ctx context.Context, op Op, req Request, write func(context.Context, Rescuer, *Live) (Result, error)) (Outcome, error) {
+func (e *Engine) intervene(ctx context.Context, op Op, req Request, write func(context.Context, Rescuer, *lifecycle.Live) (lifecycle.Result, error)) (Outcome, error) {
 	req.Op, req.Owner, req.Spec = OpWait, "", unset
 	started := e.clock.Now()
-	var result Result
-	before, err := e.withRescuer(ctx, op, req.ID, func(ctx context.Context, rescuer Rescuer, live *Live) (err error) {
+	var result lifecycle.Result
+	before, err := e.withRescuer(ctx, op, req.ID, func(ctx context.Context, rescuer Rescuer, live *lifecycle.Live) (err error) {
 		result, err = write(ctx, rescuer, live)
 		return err
 	})
@@ -78,7 +79,7 @@ func (e *Engine) intervene(ctx context.Context, op Op, req Request, write func(c
 		return Outcome{}, err
 	}
 	if req.Wait == WaitNever {
-		return Outcome{State: State{Phase: PhaseDone, ID: before.ID}, Done: true}, nil
+		return Outcome{State: State{Phase: lifecycle.PhaseDone, ID: before.ID}, Done: true}, nil
 	}
 	w := &work{
 		Request: requestDigest(req), ID: req.ID, Started: started, Since: started, Updates: 1, Cursor: result.Cursor,
@@ -91,12 +92,12 @@ func (e *Engine) intervene(ctx context.Context, op Op, req Request, write func(c
 			}
 		}
 	}
-	return e.Resume(ctx, req, State{Phase: PhaseWaiting, ID: before.ID, Work: w})
+	return e.Resume(ctx, req, State{Phase: lifecycle.PhaseWaiting, ID: before.ID, Work: w})
 }
 
 // withRescuer calls use until it succeeds or fails for good, always with the one first read:
 // a later read might show half of the work done. It returns that read.
-func (e *Engine) withRescuer(ctx context.Context, op Op, id string, use func(context.Context, Rescuer, *Live) error) (*Live, error) {
+func (e *Engine) withRescuer(ctx context.Context, op Op, id string, use func(context.Context, Rescuer, *lifecycle.Live) error) (*lifecycle.Live, error) {
 	rescuer, ok := As[Rescuer](e.driver)
 	if !ok {
 		return nil, e.fail(op, id, fmt.Errorf("this kind cannot be rescued: %w", errors.ErrUnsupported))
@@ -105,7 +106,7 @@ func (e *Engine) withRescuer(ctx context.Context, op Op, id string, use func(con
 	if err != nil {
 		return nil, err
 	}
-	if err := e.retry(ctx, func(ctx context.Context) error { return e.classify(use(ctx, rescuer, live.asReported())) }); err != nil {
+	if err := e.retry(ctx, func(ctx context.Context) error { return e.classify(use(ctx, rescuer, asReported(live))) }); err != nil {
 		return nil, e.fail(op, live.ID, err)
 	}
 	return live, nil

@@ -1,43 +1,17 @@
-package lifecycle
+package operation
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// Facet's own tags, which diffs hide and updates keep.
-const (
-	TagPrefix   = "facet:"
-	OwnerTagKey = TagPrefix + "owner"
-)
-
-// OwnerTag spells an owner key so that it fits a tag in any cloud. A short key of letters,
-// digits and _.:/=- stays as it is; any other keeps a readable part and gains a digest.
-func OwnerTag(key string) string {
-	const maxLength = 200
-	safe := strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_.:/=-", r) {
-			return r
-		}
-		return '_'
-	}, key)
-	if safe == key && len(key) <= maxLength {
-		return key
-	}
-	return safe[:min(len(safe), maxLength)] + "@" + digest(key)
-}
-
-// digest returns 32 hexadecimal digits that stand for the parts.
-func digest(parts ...string) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
-	return hex.EncodeToString(sum[:16])
-}
+// TagPrefix starts Facet's own tags, which diffs hide and updates keep.
+const TagPrefix = "facet:"
 
 // tagging reads and writes a kind's tags, whether they are a map or a list of pairs.
 // With no field, the kind has no tags.
@@ -51,7 +25,7 @@ type tagging struct {
 // tagSet holds each tag's item, a string or a pair, by its key.
 type tagSet map[string]resource.Value
 
-func newTagging(d *resource.Descriptor, traits Traits, defaults map[string]string) tagging {
+func newTagging(d *resource.Descriptor, traits lifecycle.Traits, defaults map[string]string) tagging {
 	t := tagging{field: d.Spec.Field(traits.Tags), reserved: traits.ReservedTagPrefixes, defaults: defaults}
 	if t.field == nil || t.field.Type.Kind == resource.TypeMap || t.field.Type.Kind == resource.TypeJSON {
 		return t
@@ -185,18 +159,18 @@ func (t tagging) withHidden(spec, reported resource.Value, owner string) resourc
 	}
 	tags := t.read(spec)
 	for key, item := range t.read(reported) {
-		if t.isHidden(key) && key != OwnerTagKey {
+		if t.isHidden(key) && key != lifecycle.OwnerTagKey {
 			tags[key] = item
 		}
 	}
 	if owner != "" {
-		tags[OwnerTagKey] = t.item(OwnerTagKey, owner)
+		tags[lifecycle.OwnerTagKey] = t.item(lifecycle.OwnerTagKey, owner)
 	}
 	return t.write(spec, tags)
 }
 
 // describeUpdate completes req with all that it does to the tags.
-func (t tagging) describeUpdate(req *UpdateRequest) {
+func (t tagging) describeUpdate(req *lifecycle.UpdateRequest) {
 	have, want := t.read(req.Live.Spec), t.read(req.Spec)
 	req.SetTags = map[string]string{}
 	for key, item := range want {
@@ -214,6 +188,6 @@ func (t tagging) describeUpdate(req *UpdateRequest) {
 	}
 	// One change for the whole field, so that a driver that patches keeps the hidden tags.
 	path := resource.PathOf(t.field.Name)
-	req.Changes = slices.DeleteFunc(slices.Clone(req.Changes), func(c Change) bool { return path.Covers(c.Path) })
-	req.Changes = append(req.Changes, Change{Path: path, Old: t.in(req.Live.Spec), New: t.in(req.Spec)})
+	req.Changes = slices.DeleteFunc(slices.Clone(req.Changes), func(c lifecycle.Change) bool { return path.Covers(c.Path) })
+	req.Changes = append(req.Changes, lifecycle.Change{Path: path, Old: t.in(req.Live.Spec), New: t.in(req.Spec)})
 }

@@ -1,4 +1,4 @@
-package lifecycle_test
+package operation_test
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -23,25 +24,25 @@ func TestApplyCreatesUpdatesAndRests(t *testing.T) {
 		c.must(t, apply(`{"name":"w","size":1}`))
 		c.must(t, apply(`{"name":"w","size":2}`))
 		c.must(t, apply(`{"name":"w","size":2,"purge":true}`))
-		c.must(t, lifecycle.Request{Op: lifecycle.OpDelete, Owner: "me", Spec: js(`{"name":"w","purge":true}`)})
-		c.must(t, lifecycle.Request{Op: lifecycle.OpDelete, ID: id})
+		c.must(t, operation.Request{Op: operation.OpDelete, Owner: "me", Spec: js(`{"name":"w","purge":true}`)})
+		c.must(t, operation.Request{Op: operation.OpDelete, ID: id})
 		c.expectWrites(t, "create "+id, "update "+id, "delete "+id)
 		if !c.deletes[0].Spec.Get("purge").AsBool() || c.truth(c.latest(id)).Status != lifecycle.Deleted {
 			t.Errorf("deleted with %v", c.deletes[0].Spec)
 		}
 		for range 3 { // the same inputs, and so the same first token
 			c.must(t, apply(`{"name":"w","size":1}`))
-			c.must(t, lifecycle.Request{Op: lifecycle.OpDelete, ID: c.only(t).ID})
+			c.must(t, operation.Request{Op: operation.OpDelete, ID: c.only(t).ID})
 		}
 	})
 }
 
 func TestBadRequestsMakeNoCall(t *testing.T) {
-	for want, req := range map[string]lifecycle.Request{
+	for want, req := range map[string]operation.Request{
 		"must be one of": apply(`{"mode":"warp"}`),
 		"reserved":       apply(`{"tags":{"facet:owner":"you"}}`),
-		"owner key":      {Op: lifecycle.OpCreate, Spec: js(`{}`)},
-		"an id":          {Op: lifecycle.OpDelete},
+		"owner key":      {Op: operation.OpCreate, Spec: js(`{}`)},
+		"an id":          {Op: operation.OpDelete},
 		"not known yet":  {Owner: "me", Spec: js(`{}`).With("size", resource.Unknown())},
 		"no operation":   {Op: "explode"},
 	} {
@@ -58,7 +59,7 @@ func TestOwnership(t *testing.T) {
 	c.must(t, apply(`{"name":"w"}`))
 	rival := apply(`{"name":"w"}`)
 	rival.Owner = "you"
-	for _, op := range []lifecycle.Op{lifecycle.OpApply, lifecycle.OpCreate, lifecycle.OpDelete} {
+	for _, op := range []operation.Op{operation.OpApply, operation.OpCreate, operation.OpDelete} {
 		for _, id := range []string{"", "w"} {
 			rival.Op, rival.ID = op, id
 			outcome, err := c.engine().Run(t.Context(), rival)
@@ -69,16 +70,16 @@ func TestOwnership(t *testing.T) {
 	}
 	c.expectWrites(t, "create w")
 
-	c.must(t, lifecycle.Request{Op: lifecycle.OpRelease, Owner: "me", ID: "w"})
+	c.must(t, operation.Request{Op: operation.OpRelease, Owner: "me", ID: "w"})
 	_, err := c.engine().Run(t.Context(), apply(`{"name":"w"}`))
 	if conflict := errorAs[*lifecycle.ConflictError](t, err); conflict.Owner != "" {
 		t.Errorf("after the release: %v", err)
 	}
-	rival.Op = lifecycle.OpApply
+	rival.Op = operation.OpApply
 	if adopted := c.must(t, rival); !adopted.Plan.Adopt || adopted.Plan.Action != lifecycle.ActionNone || adopted.Live.Owner != "you" {
 		t.Errorf("adoption: %+v, owner %q", adopted.Plan, adopted.Live.Owner)
 	}
-	c.must(t, lifecycle.Request{Op: lifecycle.OpClaim, Owner: "me", ID: "w", TakeOver: true})
+	c.must(t, operation.Request{Op: operation.OpClaim, Owner: "me", ID: "w", TakeOver: true})
 	c.must(t, apply(`{"name":"w"}`))
 	c.expectWrites(t, "update w", "update w", "update w")
 }
@@ -122,7 +123,7 @@ func TestAReplacementWaitsEvenIfToldNotTo(t *testing.T) {
 	c := newCloud(false)
 	c.must(t, apply(`{}`))
 	bad := apply(`{"zone":"b","image":"bad"}`)
-	bad.Wait = lifecycle.WaitNever
+	bad.Wait = operation.WaitNever
 	for range 2 { // the second finds both resources
 		_, err := c.engine().Run(t.Context(), bad)
 		_ = errorAs[*lifecycle.FailedError](t, err)
@@ -133,7 +134,7 @@ func TestAReplacementWaitsEvenIfToldNotTo(t *testing.T) {
 func TestReplacementNeverDeletesForATakenName(t *testing.T) {
 	c := newCloud(true)
 	state := c.must(t, apply(`{"name":"w"}`)).State
-	c.must(t, lifecycle.Request{Owner: "you", Spec: js(`{"name":"v"}`)})
+	c.must(t, operation.Request{Owner: "you", Spec: js(`{"name":"v"}`)})
 	outcome, err := c.engine().Resume(t.Context(), apply(`{"name":"v"}`), state)
 	if errorAs[*lifecycle.ConflictError](t, err).ID != "v" || outcome.State.ID != "w" {
 		t.Errorf("holding %q", outcome.State.ID)
@@ -155,13 +156,13 @@ func TestDeliberateReplacement(t *testing.T) {
 
 func TestCreateFindsItsOwnButNotItsPredecessor(t *testing.T) {
 	c := newCloud(false)
-	req := lifecycle.Request{Op: lifecycle.OpCreate, Owner: "me", Spec: js(`{}`)}
+	req := operation.Request{Op: operation.OpCreate, Owner: "me", Spec: js(`{}`)}
 	c.must(t, req)
 	c.must(t, req)
 	req.Replaces = "w-1"
 	c.must(t, req)
 	c.must(t, req)
-	c.must(t, lifecycle.Request{Op: lifecycle.OpClaim, Owner: "you", ID: "w-2", TakeOver: true})
+	c.must(t, operation.Request{Op: operation.OpClaim, Owner: "you", ID: "w-2", TakeOver: true})
 	c.must(t, req)
 	c.expectWrites(t, "create w-1", "create w-2", "update w-2", "create w-3")
 }
@@ -242,7 +243,7 @@ func TestOneDeadlineCoversAllPhases(t *testing.T) {
 func TestAnInterruptedDeleteResumes(t *testing.T) {
 	c := newCloud(true)
 	c.must(t, apply(`{"name":"w"}`))
-	req := lifecycle.Request{Op: lifecycle.OpDelete, ID: "w", Timeout: rollout / 2}
+	req := operation.Request{Op: operation.OpDelete, ID: "w", Timeout: rollout / 2}
 	if _, err := c.engine().Run(t.Context(), req); errorAs[*lifecycle.TimeoutError](t, err).Message != "draining" {
 		t.Errorf("got %v", err)
 	}
@@ -268,13 +269,13 @@ func TestCancellingACreationBringsItsIDBack(t *testing.T) {
 
 func TestWaitModes(t *testing.T) {
 	for _, tc := range []struct {
-		mode  lifecycle.WaitMode
+		mode  operation.WaitMode
 		field string
 		want  bool
 	}{
-		{lifecycle.WaitByDefault, "null", true}, {lifecycle.WaitByDefault, "false", false},
-		{lifecycle.WaitIfAsked, "null", false}, {lifecycle.WaitIfAsked, "true", true},
-		{lifecycle.WaitAlways, "false", true}, {lifecycle.WaitNever, "true", false},
+		{operation.WaitByDefault, "null", true}, {operation.WaitByDefault, "false", false},
+		{operation.WaitIfAsked, "null", false}, {operation.WaitIfAsked, "true", true},
+		{operation.WaitAlways, "false", true}, {operation.WaitNever, "true", false},
 	} {
 		req := apply(`{"name":"w","waitForSteadyState":` + tc.field + `}`)
 		req.Wait = tc.mode
@@ -329,7 +330,7 @@ func TestTagsAsPairs(t *testing.T) {
 		&resource.Field{Name: "name"}, &resource.Field{Name: "tags", Type: resource.Type{Kind: resource.TypeList, Items: &pair}},
 	).Object}
 	c := newCloud(true)
-	engine := lifecycle.NewEngine(d, c, lifecycle.EngineOptions{Clock: c.clock})
+	engine := operation.NewEngine(d, c, operation.EngineOptions{Clock: c.clock})
 	for _, tags := range []string{`{"key":"z","value":"1"},{"key":"a","value":"1"}`, `{"key":"a","value":"1"},{"key":"z","value":"1"}`, `{"key":"a","value":"2"}`} {
 		if _, err := engine.Run(t.Context(), apply(`{"name":"w","tags":[`+tags+`]}`)); err != nil {
 			t.Fatal(err)
@@ -344,14 +345,14 @@ func TestTagsAsPairs(t *testing.T) {
 func TestGetAndListRetryAndDoubt(t *testing.T) {
 	c := newCloud(true)
 	for _, name := range []string{"a", "b", "c"} {
-		c.must(t, lifecycle.Request{Owner: name, Spec: js(`{"name":"` + name + `"}`), Wait: lifecycle.WaitNever})
+		c.must(t, operation.Request{Owner: name, Spec: js(`{"name":"` + name + `"}`), Wait: operation.WaitNever})
 	}
 	c.staleFor(2)
 	c.failNext("read", 2, errThrottled)
 	if live, err := c.engine().Get(t.Context(), "c"); err != nil || live.Owner != "c" {
 		t.Errorf("got %v, %v", live, err)
 	}
-	c.must(t, lifecycle.Request{Op: lifecycle.OpDelete, ID: "a"})
+	c.must(t, operation.Request{Op: operation.OpDelete, ID: "a"})
 	if _, err := c.engine().Get(t.Context(), "a"); !errors.Is(err, lifecycle.ErrNotFound) {
 		t.Errorf("got %v", err)
 	}
@@ -374,9 +375,9 @@ func TestGetAndListRetryAndDoubt(t *testing.T) {
 func TestADeleteByOwnerSearchesAgain(t *testing.T) {
 	c := newCloud(false)
 	for _, spec := range []string{`{"zone":"a"}`, `{"zone":"b"}`} {
-		c.must(t, lifecycle.Request{Op: lifecycle.OpCreate, Owner: "me", Spec: js(spec), Wait: lifecycle.WaitNever})
+		c.must(t, operation.Request{Op: operation.OpCreate, Owner: "me", Spec: js(spec), Wait: operation.WaitNever})
 	}
 	c.staleFor(1)
-	c.must(t, lifecycle.Request{Op: lifecycle.OpDelete, Owner: "me"})
+	c.must(t, operation.Request{Op: operation.OpDelete, Owner: "me"})
 	c.expectWrites(t, "create w-1", "create w-2", "delete w-2", "delete w-1")
 }

@@ -1,4 +1,4 @@
-package lifecycle_test
+package operation_test
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
@@ -54,7 +55,7 @@ var widget = &resource.Descriptor{
 		&resource.Field{Name: "password", Sensitive: true, WriteOnly: true},
 		&resource.Field{Name: "pin", Sensitive: true},
 		&resource.Field{Name: "seed", WriteOnly: true, Immutable: true},
-		&resource.Field{Name: lifecycle.WaitField, Type: boolean, Control: true},
+		&resource.Field{Name: operation.WaitField, Type: boolean, Control: true},
 		&resource.Field{Name: "purge", Type: boolean, Control: true},
 	).Object,
 	Outputs: object(&resource.Field{Name: "serial", Type: integer}).Object,
@@ -89,12 +90,12 @@ func newCloud(named bool) *cloud {
 	}
 }
 
-func (c *cloud) engine(defaultTags ...string) *lifecycle.Engine {
+func (c *cloud) engine(defaultTags ...string) *operation.Engine {
 	tags := map[string]string{}
 	for pair := range slices.Chunk(defaultTags, 2) {
 		tags[pair[0]] = pair[1]
 	}
-	return lifecycle.NewEngine(widget, c, lifecycle.EngineOptions{Clock: c.clock, DefaultTags: tags})
+	return operation.NewEngine(widget, c, operation.EngineOptions{Clock: c.clock, DefaultTags: tags})
 }
 
 func (c *cloud) failNext(call string, times int, err error) {
@@ -314,11 +315,11 @@ func (c *cloud) Observe(_ context.Context, req lifecycle.WaitRequest) (wait.Obse
 	}
 }
 
-func apply(spec string) lifecycle.Request {
-	return lifecycle.Request{Op: lifecycle.OpApply, Owner: "me", Spec: js(spec)}
+func apply(spec string) operation.Request {
+	return operation.Request{Op: operation.OpApply, Owner: "me", Spec: js(spec)}
 }
 
-func (c *cloud) must(t *testing.T, req lifecycle.Request) lifecycle.Outcome {
+func (c *cloud) must(t *testing.T, req operation.Request) operation.Outcome {
 	t.Helper()
 	outcome, err := c.engine().Run(t.Context(), req)
 	if err != nil {

@@ -1,32 +1,19 @@
-package lifecycle
+package operation
 
 import (
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/wait"
-)
-
-// Phase is what an operation does next.
-type Phase string
-
-// The phases. A step from the empty phase, PhaseDone or PhaseFailed begins a new operation.
-const (
-	PhasePlanning Phase = "planning"
-	PhaseCreating Phase = "creating"
-	PhaseUpdating Phase = "updating"
-	PhaseWaiting  Phase = "waiting"
-	PhaseDeleting Phase = "deleting"
-	PhaseDone     Phase = "done"
-	PhaseFailed   Phase = "failed"
 )
 
 // State is all that [Engine.Step] remembers. Store it as JSON, and hand it back as it
 // was; the zero State knows of no resource. It holds no value of the spec, and stays
 // the same from one finished operation to the next while nothing changes.
 type State struct {
-	Phase Phase `json:"phase,omitempty"`
+	Phase lifecycle.Phase `json:"phase,omitempty"`
 	// ID is the resource's, from the moment that it is known. A caller that stores only
 	// the id may start from State{ID: id}.
 	ID string `json:"id,omitempty"`

@@ -1,4 +1,4 @@
-package lifecycle
+package operation
 
 import (
 	"context"
@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/facetgen/facet/internal/digest"
+	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
 // maxTokens bounds a chain of client tokens, each of which stands for an earlier resource.
@@ -14,7 +17,7 @@ const maxTokens = 1000
 // survey is what the cloud holds for a request.
 type survey struct {
 	// owned lists the caller's resources that are not deleted, the best known first.
-	owned []*Live
+	owned []*lifecycle.Live
 	// missing says that a resource which should exist was not found.
 	missing bool
 	// unresolved says that nothing was found of a creation that may have been made.
@@ -22,28 +25,30 @@ type survey struct {
 	// untagged is the id of a resource that is known by its token, its tags not being visible yet.
 	untagged string
 	// namesake is whatever has the spec's name, dead or alive.
-	namesake *Live
+	namesake *lifecycle.Live
 	// token is the one that a creation would use.
 	token string
 }
 
-func (v *survey) add(live *Live) {
-	if live != nil && live.Status != Deleted && !v.has(live.ID) {
+func (v *survey) add(live *lifecycle.Live) {
+	if live != nil && live.Status != lifecycle.Deleted && !v.has(live.ID) {
 		v.owned = append(v.owned, live)
 	}
 }
 
 func (v *survey) has(id string) bool {
-	return slices.ContainsFunc(v.owned, func(live *Live) bool { return live.ID == id })
+	return slices.ContainsFunc(v.owned, func(live *lifecycle.Live) bool { return live.ID == id })
 }
 
-func (s *stepper) owns(live *Live) bool { return s.owner != "" && live.Owner == s.owner }
+func (s *stepper) owns(live *lifecycle.Live) bool { return s.owner != "" && live.Owner == s.owner }
 
-func (s *stepper) isForeign(live *Live) bool {
+func (s *stepper) isForeign(live *lifecycle.Live) bool {
 	return s.owner != "" && live.Owner != "" && live.Owner != s.owner
 }
 
-func conflictWith(live *Live) error { return &ConflictError{ID: live.ID, Owner: live.Owner} }
+func conflictWith(live *lifecycle.Live) error {
+	return &lifecycle.ConflictError{ID: live.ID, Owner: live.Owner}
+}
 
 // trust returns how much longer a resource that is known to exist may fail to show.
 func (s *stepper) trust() time.Duration {
@@ -52,13 +57,13 @@ func (s *stepper) trust() time.Duration {
 
 // mayLag reports whether a read that found nothing, or the last bearer of a name, may be
 // from before the latest creation.
-func (s *stepper) mayLag(live *Live) bool {
-	_, named := As[Namer](s.driver)
+func (s *stepper) mayLag(live *lifecycle.Live) bool {
+	_, named := As[lifecycle.Namer](s.driver)
 	if live == nil {
 		return s.trust() > 0
 	}
 	// A record from after the creation is the resource itself, however short its life was.
-	return s.trust() > 0 && named && live.Status == Deleted && live.Created.Before(s.state.Seen.Truncate(time.Second))
+	return s.trust() > 0 && named && live.Status == lifecycle.Deleted && live.Created.Before(s.state.Seen.Truncate(time.Second))
 }
 
 // rootToken is the first client token of a creation. Secrets and control fields are no part of it.
@@ -69,7 +74,7 @@ func (s *stepper) rootToken() string {
 			spec = withAt(spec, pathOf(field), unset)
 		}
 	}
-	return digest(s.descriptor.Name, s.req.Owner, spec.String())
+	return digest.Of(s.descriptor.Name, s.req.Owner, spec.String())
 }
 
 // surveyKnown reads the resources that the state and the request name.
@@ -108,13 +113,13 @@ func (s *stepper) surveyCurrent(ctx context.Context, found *survey) error {
 		switch {
 		case err != nil:
 			return err
-		case live == nil || live.Status == Deleted:
+		case live == nil || live.Status == lifecycle.Deleted:
 			found.missing = found.missing || live == nil && len(found.owned) == 0 || s.mayLag(live)
 		case s.isForeign(live) && s.state.Creation != nil && id == s.state.ID:
 			s.state.ID = "" // a replayed token led to it
 		case s.isForeign(live) && !s.req.TakeOver:
 			return conflictWith(live)
-		case len(found.owned) > 0 && found.owned[0].isAlive() && !found.has(live.ID):
+		case len(found.owned) > 0 && isAlive(found.owned[0]) && !found.has(live.ID):
 			if s.req.Op.writesSpec() && !slices.Contains(s.state.Retire, live.ID) {
 				return fmt.Errorf("the id names %s, but %s is already managed here; take the id out, or release that one first",
 					live.ID, found.owned[0].ID)
@@ -135,17 +140,17 @@ func (s *stepper) surveyCreation(ctx context.Context, found *survey) error {
 	if c == nil {
 		return nil
 	}
-	var made *Live
+	var made *lifecycle.Live
 	if c.Name != "" {
 		live, err := s.read(ctx, c.Name)
 		if err != nil {
 			return err
 		}
-		if live.isAlive() && !s.owns(live) && s.recordsOwner() {
+		if isAlive(live) && !s.owns(live) && s.RecordsOwner() {
 			s.state.Creation = nil // someone else has the name
 			return nil
 		}
-		if live.isAlive() {
+		if isAlive(live) {
 			made = live
 		}
 	} else {
@@ -159,7 +164,7 @@ func (s *stepper) surveyCreation(ctx context.Context, found *survey) error {
 		return nil
 	}
 	s.state.Creation = nil
-	if !s.isForeign(made) && made.Status != Deleted {
+	if !s.isForeign(made) && made.Status != lifecycle.Deleted {
 		found.add(made)
 		if s.state.Seen = s.now.UTC(); made.ID != s.state.ID {
 			s.markForRetirement(made.ID) // so that it is not forgotten again
@@ -169,16 +174,16 @@ func (s *stepper) surveyCreation(ctx context.Context, found *survey) error {
 }
 
 // find adds the owner's nameless resources to found, and returns all that it saw by token.
-func (s *stepper) find(ctx context.Context, token string, found *survey) (map[string]*Live, error) {
-	finder, ok := As[Finder](s.driver)
+func (s *stepper) find(ctx context.Context, token string, found *survey) (map[string]*lifecycle.Live, error) {
+	finder, ok := As[lifecycle.Finder](s.driver)
 	if !ok {
-		return map[string]*Live{}, nil
+		return map[string]*lifecycle.Live{}, nil
 	}
-	reports, err := finder.Find(ctx, FindRequest{Spec: s.req.Spec, Owner: s.owner, Token: token})
+	reports, err := finder.Find(ctx, lifecycle.FindRequest{Spec: s.req.Spec, Owner: s.owner, Token: token})
 	if err != nil && !errors.Is(err, errors.ErrUnsupported) {
 		return nil, s.classify(err)
 	}
-	byToken := map[string]*Live{}
+	byToken := map[string]*lifecycle.Live{}
 	for _, reported := range reports {
 		live := s.view(reported)
 		byToken[live.Token] = live
@@ -210,13 +215,13 @@ func (s *stepper) search(ctx context.Context, found *survey) error {
 	if !s.req.Scan {
 		return nil
 	}
-	err = s.list(ctx, s.req.Spec, func(live *Live) bool {
+	err = s.list(ctx, s.req.Spec, func(live *lifecycle.Live) bool {
 		if s.owns(live) {
 			found.add(live)
 		}
 		return true
 	})
-	if _, passing := errors.AsType[*RetryableError](err); passing || ctx.Err() != nil {
+	if _, passing := errors.AsType[*lifecycle.RetryableError](err); passing || ctx.Err() != nil {
 		return err
 	}
 	return nil // a caller that may not list can still manage what it names
@@ -225,7 +230,7 @@ func (s *stepper) search(ctx context.Context, found *survey) error {
 // followTokens walks the chain of tokens to the first that has not led to a resource. The
 // chain depends only on the request and the cloud, so each attempt arrives at the same one.
 func (s *stepper) followTokens(ctx context.Context, found *survey) error {
-	known := map[string]*Live{}
+	known := map[string]*lifecycle.Live{}
 	for range maxTokens {
 		if known[found.token] == nil {
 			var err error
@@ -237,7 +242,7 @@ func (s *stepper) followTokens(ctx context.Context, found *survey) error {
 		if live == nil {
 			return nil
 		}
-		found.token = digest(found.token, live.ID)
+		found.token = digest.Of(found.token, live.ID)
 	}
 	return errTooManyTokens
 }
@@ -246,9 +251,9 @@ var errTooManyTokens = errors.New("every client token leads to an earlier resour
 
 // tokenAfter returns the token for the successor of a named resource. The id is the same
 // for each bearer of a name, so the time of creation tells them apart.
-func tokenAfter(token string, dead *Live) string {
+func tokenAfter(token string, dead *lifecycle.Live) string {
 	if dead == nil {
 		return token
 	}
-	return digest(token, dead.ID, fmt.Sprint(dead.Created.UnixNano()))
+	return digest.Of(token, dead.ID, fmt.Sprint(dead.Created.UnixNano()))
 }

@@ -1,8 +1,9 @@
-package lifecycle
+package operation
 
 import (
 	"slices"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -19,7 +20,7 @@ type differ struct {
 	*comparison
 	// previous is the earlier spec, against which write-only fields are compared, if it is set.
 	previous resource.Value
-	changes  []Change
+	changes  []lifecycle.Change
 }
 
 func (d *differ) object(o *resource.Object, want, got resource.Value, at resource.Path, immutable bool) {
@@ -45,7 +46,7 @@ func (d *differ) collapse(first int, at resource.Path, want resource.Value) {
 	if len(inside) == 0 || inside[0].Reason == reasonWriteOnly && len(inside) == 1 {
 		return
 	}
-	replace := slices.ContainsFunc(inside, func(c Change) bool { return c.Replace })
+	replace := slices.ContainsFunc(inside, func(c lifecycle.Change) bool { return c.Replace })
 	d.changes = d.changes[:first]
 	d.add(at, resource.Value{}, want, replace)
 }
@@ -85,12 +86,12 @@ func (d *differ) writeOnly(want resource.Value, at resource.Path, immutable bool
 	before := d.previous.At(at)
 	// An imported resource has no earlier value, and that is no reason to replace it.
 	if d.previous.IsSet() && !want.Equal(before) && (before.IsSet() || !immutable) {
-		d.changes = append(d.changes, Change{Path: at, Old: before, New: want, Replace: immutable, Reason: reasonWriteOnly})
+		d.changes = append(d.changes, lifecycle.Change{Path: at, Old: before, New: want, Replace: immutable, Reason: reasonWriteOnly})
 	}
 }
 
 func (d *differ) add(at resource.Path, got, want resource.Value, replace bool) {
-	change := Change{Path: at, Old: got, New: want, Replace: replace, Reason: reasonDiffers}
+	change := lifecycle.Change{Path: at, Old: got, New: want, Replace: replace, Reason: reasonDiffers}
 	switch {
 	case replace:
 		change.Reason = reasonImmutable

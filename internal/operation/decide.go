@@ -1,4 +1,4 @@
-package lifecycle
+package operation
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -24,7 +25,7 @@ func (s *stepper) plan(ctx context.Context) error {
 		return s.planInPlace(ctx, found)
 	}
 	plan, err := s.choose(ctx, found)
-	if err == nil && (plan == nil || plan.Action == ActionReplace) {
+	if err == nil && (plan == nil || plan.Action == lifecycle.ActionReplace) {
 		s.work.Searched = s.work.Searched || s.state.ID == ""
 		if err = s.search(ctx, found); err == nil {
 			plan, err = s.choose(ctx, found)
@@ -33,11 +34,11 @@ func (s *stepper) plan(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case plan != nil && plan.Action != ActionReplace:
+	case plan != nil && plan.Action != lifecycle.ActionReplace:
 		s.keep(plan, found)
 		return s.carryOut(ctx, plan)
 	case plan == nil && s.req.ID != "" && s.req.ID != s.state.Adopted && s.state.ID == "":
-		return fmt.Errorf("%s: %w; take the id out to create a new resource", s.req.ID, ErrNotFound)
+		return fmt.Errorf("%s: %w; take the id out to create a new resource", s.req.ID, lifecycle.ErrNotFound)
 	default:
 		return s.planCreation(ctx, plan, found)
 	}
@@ -62,14 +63,14 @@ func (s *stepper) doubts(found *survey) bool {
 
 // choose returns the plan for the first owned resource that can stay, or else for the first
 // one that is alive, or nil.
-func (s *stepper) choose(ctx context.Context, found *survey) (*Plan, error) {
-	var first *Plan
+func (s *stepper) choose(ctx context.Context, found *survey) (*lifecycle.Plan, error) {
+	var first *lifecycle.Plan
 	for _, live := range found.owned {
-		if !live.isAlive() {
+		if !isAlive(live) {
 			continue
 		}
 		plan, _, err := s.planFor(ctx, live, found.untagged == live.ID)
-		if err != nil || plan.Action != ActionReplace {
+		if err != nil || plan.Action != lifecycle.ActionReplace {
 			return plan, err
 		}
 		first = cmp.Or(first, plan)
@@ -78,7 +79,7 @@ func (s *stepper) choose(ctx context.Context, found *survey) (*Plan, error) {
 }
 
 // planFor is diff, with all that the operation knows.
-func (s *stepper) planFor(ctx context.Context, live *Live, untagged bool) (*Plan, resource.Value, error) {
+func (s *stepper) planFor(ctx context.Context, live *lifecycle.Live, untagged bool) (*lifecycle.Plan, resource.Value, error) {
 	req := s.req
 	var err error
 	if req.Spec, err = s.resolve(ctx, req.Spec, live); err != nil {
@@ -96,12 +97,12 @@ func (s *stepper) planFor(ctx context.Context, live *Live, untagged bool) (*Plan
 
 func (s *stepper) planInPlace(ctx context.Context, found *survey) error {
 	if len(found.owned) == 0 {
-		return fmt.Errorf("%s: %w", cmp.Or(s.req.ID, s.state.ID), ErrNotFound)
+		return fmt.Errorf("%s: %w", cmp.Or(s.req.ID, s.state.ID), lifecycle.ErrNotFound)
 	}
 	live := found.owned[0]
 	s.state.ID, s.out.Live = live.ID, live
-	if !live.isAlive() {
-		return fmt.Errorf("it is being deleted: %w", ErrNotFound)
+	if !isAlive(live) {
+		return fmt.Errorf("it is being deleted: %w", lifecycle.ErrNotFound)
 	}
 	if s.req.Op == OpClaim {
 		if err := s.reown(ctx, live, s.owner); err != nil || s.state.Pending != "" {
@@ -113,14 +114,14 @@ func (s *stepper) planInPlace(ctx context.Context, found *survey) error {
 	if err != nil {
 		return err
 	}
-	if s.out.Plan = plan; plan.Action == ActionReplace {
-		return &ReplaceError{Plan: plan}
+	if s.out.Plan = plan; plan.Action == lifecycle.ActionReplace {
+		return &lifecycle.ReplaceError{Plan: plan}
 	}
 	return s.carryOut(ctx, plan)
 }
 
 // keep makes the plan's resource the state's, and marks the owner's others for deletion.
-func (s *stepper) keep(plan *Plan, found *survey) {
+func (s *stepper) keep(plan *lifecycle.Plan, found *survey) {
 	s.seen()
 	s.state.ID, s.out.Live = plan.ID, plan.Live
 	s.state.Retire = slices.DeleteFunc(s.state.Retire, func(id string) bool { return id == plan.ID })
@@ -134,7 +135,7 @@ func (s *stepper) mayDestroy() bool { return s.req.Op == OpApply && !s.req.NoRep
 
 func (s *stepper) retireOthers(found *survey) {
 	for _, other := range found.owned {
-		if other.ID != s.state.ID && other.isAlive() {
+		if other.ID != s.state.ID && isAlive(other) {
 			s.markForRetirement(other.ID)
 		}
 	}
@@ -148,24 +149,24 @@ func (s *stepper) markForRetirement(id string) {
 }
 
 // carryOut begins on a plan that keeps its resource.
-func (s *stepper) carryOut(ctx context.Context, plan *Plan) error {
+func (s *stepper) carryOut(ctx context.Context, plan *lifecycle.Plan) error {
 	s.out.Plan, s.state.Creation = plan, nil
 	switch {
 	case s.dry:
 		return s.finish("planned")
-	case plan.Action == ActionUpdate, plan.Adopt:
+	case plan.Action == lifecycle.ActionUpdate, plan.Adopt:
 		s.expectChanges(plan)
-		return s.pause(PhaseUpdating, 0, "updating")
+		return s.pause(lifecycle.PhaseUpdating, 0, "updating")
 	default:
-		s.state.Phase, s.work.Since, s.work.Checked = PhaseWaiting, s.now, true
+		s.state.Phase, s.work.Since, s.work.Checked = lifecycle.PhaseWaiting, s.now, true
 		return s.judge(ctx, plan.Live)
 	}
 }
 
 // planCreation begins on a new resource. A plan, if there is one, is that of the resource to replace.
-func (s *stepper) planCreation(ctx context.Context, plan *Plan, found *survey) error {
+func (s *stepper) planCreation(ctx context.Context, plan *lifecycle.Plan, found *survey) error {
 	namesake := found.namesake
-	if namesake.isAlive() && (!found.has(namesake.ID) || s.req.Op == OpCreate) {
+	if isAlive(namesake) && (!found.has(namesake.ID) || s.req.Op == OpCreate) {
 		return conflictWith(namesake)
 	}
 	if plan == nil || s.req.Op == OpCreate {
@@ -178,18 +179,18 @@ func (s *stepper) planCreation(ctx context.Context, plan *Plan, found *survey) e
 	}
 	s.out.Plan = plan
 	switch {
-	case plan.Action == ActionReplace && s.req.NoReplace:
-		return &ReplaceError{Plan: plan}
+	case plan.Action == lifecycle.ActionReplace && s.req.NoReplace:
+		return &lifecycle.ReplaceError{Plan: plan}
 	case s.dry:
 		return s.finish("planned")
-	case namesake != nil && namesake.Status == Deleting:
-		return s.awaitDeletion(ctx, PhasePlanning, namesake)
+	case namesake != nil && namesake.Status == lifecycle.Deleting:
+		return s.awaitDeletion(ctx, lifecycle.PhasePlanning, namesake)
 	}
 	s.work.Replaced, s.work.Diagnoses = plan.ID, nil
-	if plan.DeleteFirst || namesake.isAlive() {
+	if plan.DeleteFirst || isAlive(namesake) {
 		s.markForRetirement(plan.ID)
 		s.state.Creation = nil
-		return s.pause(PhaseDeleting, 0, "deleting "+plan.ID+", to replace it")
+		return s.pause(lifecycle.PhaseDeleting, 0, "deleting "+plan.ID+", to replace it")
 	}
 	return s.prepareCreation(tokenAfter(found.token, namesake))
 }
@@ -200,7 +201,7 @@ func (s *stepper) prepareCreation(token string) error {
 		s.state.Creation = &creation{Token: token, Root: root, Name: s.name(s.req.Spec)}
 	}
 	s.seen()
-	return s.pause(PhaseCreating, 0, "creating")
+	return s.pause(lifecycle.PhaseCreating, 0, "creating")
 }
 
 // planRemoval finds all that a deletion or a release is about.
@@ -214,7 +215,7 @@ func (s *stepper) planRemoval(ctx context.Context) error {
 		if err := s.search(ctx, found); err != nil {
 			return err
 		}
-		if len(found.owned) == 0 && found.namesake.isAlive() {
+		if len(found.owned) == 0 && isAlive(found.namesake) {
 			return conflictWith(found.namesake)
 		}
 		found.missing, s.work.Searched = found.missing || len(found.owned) == 0, len(found.owned) > 0
@@ -223,10 +224,10 @@ func (s *stepper) planRemoval(ctx context.Context) error {
 		return nil
 	}
 	s.seen()
-	s.out.Plan = &Plan{Action: ActionNone}
+	s.out.Plan = &lifecycle.Plan{Action: lifecycle.ActionNone}
 	for i, live := range found.owned {
 		if i == 0 {
-			s.state.ID, s.out.Plan = live.ID, &Plan{Action: ActionDelete, ID: live.ID, Live: live}
+			s.state.ID, s.out.Plan = live.ID, &lifecycle.Plan{Action: lifecycle.ActionDelete, ID: live.ID, Live: live}
 		} else {
 			s.out.Plan.Retire = append(s.out.Plan.Retire, live.ID)
 		}
@@ -240,14 +241,14 @@ func (s *stepper) planRemoval(ctx context.Context) error {
 	for _, live := range found.owned {
 		s.markForRetirement(live.ID)
 	}
-	s.state.Phase = PhaseDeleting
+	s.state.Phase = lifecycle.PhaseDeleting
 	return s.retire(ctx)
 }
 
 func (s *stepper) release(ctx context.Context, found *survey) error {
 	s.out.Plan = nil
 	for _, live := range found.owned {
-		if live.isAlive() && s.owns(live) {
+		if isAlive(live) && s.owns(live) {
 			if err := s.reown(ctx, live, ""); err != nil || s.state.Pending != "" {
 				return err
 			}

@@ -1,13 +1,13 @@
-package lifecycle
+package operation
 
 import (
 	"time"
 
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
-	"github.com/facetgen/facet/runtime/wait"
 )
 
-// Defaults of a [Request] and of [Traits].
+// Defaults of a [Request] and of [lifecycle.Traits].
 const (
 	DefaultPoll        = 5 * time.Second
 	DefaultConsistency = 2 * time.Minute
@@ -71,12 +71,12 @@ type Request struct {
 	// Ignore lists the paths that apply at creation only.
 	Ignore []resource.Path
 
-	// NoReplace makes OpApply fail with a [ReplaceError] instead of replacing.
+	// NoReplace makes OpApply fail with a [lifecycle.ReplaceError] instead of replacing.
 	NoReplace bool
 	// Replaces is the id of a resource to replace even if nothing changed. OpApply deletes
 	// it; OpCreate makes its successor, never mistakes it for that, and leaves it alone.
 	Replaces string
-	// Force updates even if nothing changed; see [UpdateRequest.Force].
+	// Force updates even if nothing changed; see [lifecycle.UpdateRequest.Force].
 	Force bool
 	// Scan lists the spec's scope in search of the owner's resources, so that a caller that
 	// keeps no id still finds a named one after a change of name.
@@ -90,17 +90,7 @@ type Request struct {
 	// Poll is the pause between two looks. Zero means [DefaultPoll].
 	Poll time.Duration
 	// OnProgress is called by the blocking methods whenever there is news.
-	OnProgress func(Progress)
-}
-
-// Progress is where an operation stands.
-type Progress struct {
-	ID    string `json:"id,omitempty"`
-	Phase Phase  `json:"phase"`
-	// Message is one line, and holds no secret.
-	Message   string           `json:"message,omitempty"`
-	Diagnoses []wait.Diagnosis `json:"diagnoses,omitempty"`
-	Elapsed   time.Duration    `json:"-"`
+	OnProgress func(lifecycle.Progress)
 }
 
 // Outcome is what a step or a whole operation came to. It is filled in after an error too.
@@ -108,10 +98,10 @@ type Outcome struct {
 	// State goes into the next step. Its ID is the resource's.
 	State State
 	// Live is the resource as last read, or nil. After a rollback it shows what runs.
-	Live *Live
+	Live *lifecycle.Live
 	// Plan is set by a step that planned. [Engine.Run] returns the first that had work to do.
-	Plan     *Plan
-	Progress Progress
+	Plan     *lifecycle.Plan
+	Progress lifecycle.Progress
 	// Applied says that the cloud has taken the spec, which is the next [Request.Previous].
 	Applied bool
 	// Done says that the operation has succeeded.

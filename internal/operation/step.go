@@ -1,4 +1,4 @@
-package lifecycle
+package operation
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/facetgen/facet/internal/digest"
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -47,7 +49,7 @@ func (e *Engine) step(ctx context.Context, req Request, state State, dry bool) (
 	if err := cmp.Or(e.check(req, state), ctx.Err()); err != nil {
 		return Outcome{State: state}, e.fail(req.Op, state.ID, err)
 	}
-	s := &stepper{Engine: e, req: e.normalize(req), owner: OwnerTag(req.Owner), dry: dry, now: e.clock.Now()}
+	s := &stepper{Engine: e, req: e.normalize(req), owner: lifecycle.OwnerTag(req.Owner), dry: dry, now: e.clock.Now()}
 	s.out.State = state.clone()
 	s.state = &s.out.State
 	s.begin()
@@ -64,7 +66,7 @@ func (e *Engine) step(ctx context.Context, req Request, state State, dry bool) (
 	case ctx.Err() != nil:
 		err = interrupted(ctx.Err(), s.work)
 	case bounded.Err() != nil:
-		err = s.abort(&TimeoutError{Timeout: s.work.Timeout, Message: s.work.Message, Diagnoses: s.work.Diagnoses})
+		err = s.abort(&lifecycle.TimeoutError{Timeout: s.work.Timeout, Message: s.work.Message, Diagnoses: s.work.Diagnoses})
 	default:
 		err = s.absorb(err)
 	}
@@ -101,7 +103,7 @@ func (e *Engine) check(req Request, state State) error {
 // requestDigest is short, so that it tells little of a secret in the spec.
 func requestDigest(req Request) string {
 	spec, _ := req.Spec.MarshalJSON() // only a deletion's spec can hold unknowns
-	return digest(string(req.Op), req.Owner, req.Replaces, string(spec), fmt.Sprint(req.Ignore, req.Force, req.NoReplace))[:8]
+	return digest.Of(string(req.Op), req.Owner, req.Replaces, string(spec), fmt.Sprint(req.Ignore, req.Force, req.NoReplace))[:8]
 }
 
 func (s *stepper) begin() {
@@ -110,7 +112,7 @@ func (s *stepper) begin() {
 		return
 	}
 	s.work = &work{Request: request, Started: s.now, ID: s.req.ID}
-	s.state.Phase, s.state.Work = PhasePlanning, s.work
+	s.state.Phase, s.state.Work = lifecycle.PhasePlanning, s.work
 	if s.req.Op == OpDelete {
 		s.budget(s.descriptor.Timeouts.Delete)
 	} else {
@@ -141,16 +143,16 @@ func (s *stepper) advance(ctx context.Context) error {
 		return s.poll(ctx)
 	}
 	switch phase := s.state.Phase; {
-	case phase == PhaseCreating && s.state.Creation != nil:
+	case phase == lifecycle.PhaseCreating && s.state.Creation != nil:
 		return s.create(ctx)
-	case phase == PhaseUpdating:
+	case phase == lifecycle.PhaseUpdating:
 		return s.update(ctx)
-	case phase == PhaseWaiting:
+	case phase == lifecycle.PhaseWaiting:
 		return s.await(ctx)
-	case phase == PhaseDeleting:
+	case phase == lifecycle.PhaseDeleting:
 		return s.retire(ctx)
 	case s.req.Op == OpWait:
-		s.state.ID, s.state.Phase, s.work.Since = cmp.Or(s.req.ID, s.state.ID), PhaseWaiting, s.now
+		s.state.ID, s.state.Phase, s.work.Since = cmp.Or(s.req.ID, s.state.ID), lifecycle.PhaseWaiting, s.now
 		return s.await(ctx)
 	case s.req.Op == OpDelete, s.req.Op == OpRelease:
 		return s.planRemoval(ctx)
@@ -159,24 +161,24 @@ func (s *stepper) advance(ctx context.Context) error {
 	}
 }
 
-func (s *stepper) pause(phase Phase, d time.Duration, message string) error {
+func (s *stepper) pause(phase lifecycle.Phase, d time.Duration, message string) error {
 	s.state.Phase, s.out.After, s.work.Message = phase, d, message
 	return nil
 }
 
 func (s *stepper) finish(message string) error {
-	s.state.Phase, s.state.Work, s.out.Done, s.work.Message = PhaseDone, nil, true, message
+	s.state.Phase, s.state.Work, s.out.Done, s.work.Message = lifecycle.PhaseDone, nil, true, message
 	return nil
 }
 
 func (s *stepper) abort(err error) error {
-	s.state.Phase, s.state.Work = PhaseFailed, nil
+	s.state.Phase, s.state.Work = lifecycle.PhaseFailed, nil
 	return err
 }
 
 // absorb turns a passing failure into a pause, and ends the operation on any other.
 func (s *stepper) absorb(err error) error {
-	passing, ok := errors.AsType[*RetryableError](err)
+	passing, ok := errors.AsType[*lifecycle.RetryableError](err)
 	if !ok {
 		return s.abort(err)
 	}
@@ -209,7 +211,7 @@ func (s *stepper) seen() { s.work.Misses, s.work.MissingSince = 0, time.Time{} }
 
 func (s *stepper) outcome(err error) (Outcome, error) {
 	s.out.After = max(min(s.out.After, s.remaining()), 0)
-	s.out.Progress = Progress{
+	s.out.Progress = lifecycle.Progress{
 		ID: s.state.ID, Phase: s.state.Phase, Message: s.scrub(s.work.Message),
 		Diagnoses: s.work.Diagnoses, Elapsed: s.clock.Now().Sub(s.work.Started),
 	}
@@ -228,5 +230,5 @@ func interrupted(err error, w *work) error {
 	if w == nil || w.Message == "" {
 		return err
 	}
-	return fmt.Errorf("%w; last seen: %s", err, explained(w.Message, w.Diagnoses))
+	return fmt.Errorf("%w; last seen: %s", err, (&lifecycle.FailedError{Message: w.Message, Diagnoses: w.Diagnoses}).Error())
 }

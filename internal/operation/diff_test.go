@@ -1,4 +1,4 @@
-package lifecycle_test
+package operation_test
 
 import (
 	"encoding/json"
@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -73,7 +74,7 @@ func TestDiff(t *testing.T) {
 		"ignored in each item": {spec: `{"routes":[{"to":"a","port":1}]}`, live: `{"routes":[{"to":"a","port":2}]}`, ignore: "routes[*].port"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			req := lifecycle.Request{Spec: js(tc.spec), Ignore: paths(t, strings.Fields(tc.ignore)...)}
+			req := operation.Request{Spec: js(tc.spec), Ignore: paths(t, strings.Fields(tc.ignore)...)}
 			if tc.previous != "" {
 				req.Previous = js(tc.previous)
 			}
@@ -91,7 +92,7 @@ func TestDiffWithUnknowns(t *testing.T) {
 		"size": lifecycle.ActionUpdate, "tags": lifecycle.ActionUpdate, "limits": lifecycle.ActionUpdate,
 		"zone": lifecycle.ActionReplace, "name": lifecycle.ActionReplace, "purge": lifecycle.ActionNone,
 	} {
-		plan, err := newCloud(true).engine("a", "1").Diff(lifecycle.Request{Spec: js(`{"name":"w"}`).With(field, resource.Unknown())}, live)
+		plan, err := newCloud(true).engine("a", "1").Diff(operation.Request{Spec: js(`{"name":"w"}`).With(field, resource.Unknown())}, live)
 		if err != nil || plan.Action != want || !plan.DeleteFirst {
 			t.Errorf("unknown %s: %+v, %v; want %s, deleting first", field, plan, err, want)
 		}
@@ -99,7 +100,7 @@ func TestDiffWithUnknowns(t *testing.T) {
 }
 
 func TestPlansHideSecrets(t *testing.T) {
-	req := lifecycle.Request{Spec: js(`{"pin":"new-pin","password":"new-word"}`), Previous: js(`{"password":"old-word"}`)}
+	req := operation.Request{Spec: js(`{"pin":"new-pin","password":"new-word"}`), Previous: js(`{"password":"old-word"}`)}
 	for _, live := range []*lifecycle.Live{nil, {ID: "w", Spec: js(`{"pin":"old-pin"}`)}} {
 		plan, _ := newCloud(true).engine().Diff(req, live)
 		text, err := json.Marshal(plan)
@@ -134,7 +135,7 @@ func TestInputsAreValidAndShort(t *testing.T) {
 			{Op: resource.OpPresent, Path: []string{"size"}}, {Op: resource.OpIn, Path: []string{"mode"}, Values: []resource.Value{js(`"fast"`)}},
 		}},
 	}}}
-	engine := lifecycle.NewEngine(&d, newCloud(true), lifecycle.EngineOptions{DefaultTags: map[string]string{"env": "dev"}})
+	engine := operation.NewEngine(&d, newCloud(true), operation.EngineOptions{DefaultTags: map[string]string{"env": "dev"}})
 	got := engine.Inputs(&lifecycle.Live{Spec: js(`{"name":"w","zone":"a","mode":"fast","size":3,"peers":[],"limits":{"low":0},
 		"steps":[{"to":"a","weight":1}],"tags":{"env":"dev","team":"x"}}`)})
 	if want := js(`{"name":"w","mode":"fast","steps":[{"to":"a"}],"tags":{"team":"x"}}`); !got.Equal(want) {

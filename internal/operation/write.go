@@ -1,4 +1,4 @@
-package lifecycle
+package operation
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/facetgen/facet/internal/digest"
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -36,29 +38,29 @@ func (s *stepper) create(ctx context.Context) error {
 		s.work.Since = s.now
 	}
 	spec := s.tags.withHidden(s.tags.withDefaults(s.req.Spec, unset), unset, s.owner)
-	result, err := s.driver.Create(longer, CreateRequest{Spec: spec, Owner: s.owner, Token: s.state.Creation.Token})
+	result, err := s.driver.Create(longer, lifecycle.CreateRequest{Spec: spec, Owner: s.owner, Token: s.state.Creation.Token})
 	return s.created(longer, result, s.classify(err))
 }
 
 // created takes in the answer to a creation, or to a poll of one.
-func (s *stepper) created(ctx context.Context, result Result, err error) error {
+func (s *stepper) created(ctx context.Context, result lifecycle.Result, err error) error {
 	c := s.state.Creation
 	if result.Live != nil {
 		result.ID = cmp.Or(result.ID, result.Live.ID)
 	}
 	isEarlier := result.ID != "" && c.Name == "" && (result.ID == s.req.Replaces || result.ID == s.work.Replaced) && s.canCoexist()
 	switch {
-	case errors.Is(err, ErrTokenUsed):
+	case errors.Is(err, lifecycle.ErrTokenUsed):
 		return s.nextToken("")
-	case errors.Is(err, ErrExists):
+	case errors.Is(err, lifecycle.ErrExists):
 		return s.nameTaken(ctx, err)
-	case isEarlier, result.Live != nil && !result.Live.isAlive() && c.Name != "":
+	case isEarlier, result.Live != nil && !isAlive(result.Live) && c.Name != "":
 		return s.nextToken(result.ID)
 	case result.ID != "":
 		s.succeed(result.ID)
 	}
 	if err != nil {
-		if _, passing := errors.AsType[*RetryableError](err); !passing && s.work.Failures == 0 && ctx.Err() == nil && !s.work.Created {
+		if _, passing := errors.AsType[*lifecycle.RetryableError](err); !passing && s.work.Failures == 0 && ctx.Err() == nil && !s.work.Created {
 			s.state.Creation = nil // it was refused, so there is nothing to look for
 		}
 		return err
@@ -70,7 +72,7 @@ func (s *stepper) created(ctx context.Context, result Result, err error) error {
 	case !s.work.Created:
 		return errors.New("the driver returned no id for the new resource")
 	}
-	s.state.Phase, s.out.Applied = PhaseWaiting, true
+	s.state.Phase, s.out.Applied = lifecycle.PhaseWaiting, true
 	return s.await(ctx)
 }
 
@@ -99,12 +101,12 @@ func (s *stepper) nextToken(id string) error {
 		s.state.Creation = nil
 		return errTooManyTokens
 	}
-	c.Token = digest(c.Token, id)
+	c.Token = digest.Of(c.Token, id)
 	s.seen()
 	if id == "" && c.Spent > confirmations {
-		return s.pause(PhaseCreating, s.req.Poll, "creating")
+		return s.pause(lifecycle.PhaseCreating, s.req.Poll, "creating")
 	}
-	return s.pause(PhaseCreating, 0, "creating")
+	return s.pause(lifecycle.PhaseCreating, 0, "creating")
 }
 
 // nameTaken finds out whether a name belongs to an earlier attempt, to someone else, or to
@@ -118,13 +120,13 @@ func (s *stepper) nameTaken(ctx context.Context, refusal error) error {
 	case live == nil && s.state.Creation.Name == "":
 		s.state.Creation = nil
 		return fmt.Errorf("%w; adopt it by its id, or choose another name", refusal)
-	case live != nil && live.Status == Deleting:
-		return s.awaitDeletion(ctx, PhaseCreating, live)
-	case !live.isAlive(), live.ID == s.work.Replaced && s.predates(live):
-		return Retryable(refusal, s.traits.Consistency)
-	case s.owns(live), !s.recordsOwner() && s.work.Failures > 0:
+	case live != nil && live.Status == lifecycle.Deleting:
+		return s.awaitDeletion(ctx, lifecycle.PhaseCreating, live)
+	case !isAlive(live), live.ID == s.work.Replaced && s.predates(live):
+		return lifecycle.Retryable(refusal, s.traits.Consistency)
+	case s.owns(live), !s.RecordsOwner() && s.work.Failures > 0:
 		s.succeed(live.ID)
-		s.state.Phase, s.state.Creation, s.work.Checked = PhaseWaiting, nil, false
+		s.state.Phase, s.state.Creation, s.work.Checked = lifecycle.PhaseWaiting, nil, false
 		return s.judge(ctx, live)
 	default:
 		s.state.Creation = nil
@@ -132,13 +134,13 @@ func (s *stepper) nameTaken(ctx context.Context, refusal error) error {
 	}
 }
 
-func (s *stepper) bearer(ctx context.Context) (*Live, error) {
+func (s *stepper) bearer(ctx context.Context) (*lifecycle.Live, error) {
 	if name := s.state.Creation.Name; name != "" {
 		return s.read(ctx, name)
 	}
 	var found survey
 	_, err := s.find(ctx, s.state.Creation.Token, &found)
-	var bearer *Live
+	var bearer *lifecycle.Live
 	for _, live := range found.owned {
 		if live.ID != s.work.Replaced && live.ID != s.req.Replaces {
 			bearer = live
@@ -148,11 +150,11 @@ func (s *stepper) bearer(ctx context.Context) (*Live, error) {
 }
 
 // predates reports whether a resource is known to be older than the operation.
-func (s *stepper) predates(live *Live) bool {
+func (s *stepper) predates(live *lifecycle.Live) bool {
 	return !live.Created.IsZero() && live.Created.Before(s.work.Started.Truncate(time.Second))
 }
 
-func (s *stepper) pend(result Result) error {
+func (s *stepper) pend(result lifecycle.Result) error {
 	s.state.Pending, s.work.Awaits = result.Pending, true
 	pause := cmp.Or(result.After, s.req.Poll)
 	if s.sinceWrite() < s.req.Poll { // most operations are over within a moment
@@ -162,32 +164,32 @@ func (s *stepper) pend(result Result) error {
 }
 
 func (s *stepper) poll(ctx context.Context) error {
-	poller, ok := As[Poller](s.driver)
+	poller, ok := As[lifecycle.Poller](s.driver)
 	if !ok {
 		return errors.New("the driver returned a progress token, but is no Poller")
 	}
 	result, err := poller.Poll(ctx, s.state.Pending)
 	err = s.classify(err)
-	if _, passing := errors.AsType[*RetryableError](err); passing && !errors.Is(err, ErrTokenUsed) || err != nil && ctx.Err() != nil {
+	if _, passing := errors.AsType[*lifecycle.RetryableError](err); passing && !errors.Is(err, lifecycle.ErrTokenUsed) || err != nil && ctx.Err() != nil {
 		return err
 	}
 	s.state.Pending = ""
 	switch {
 	case !s.work.Awaits:
 		return s.drained(ctx, result, err)
-	case s.state.Phase == PhaseCreating:
+	case s.state.Phase == lifecycle.PhaseCreating:
 		return s.created(ctx, result, err)
-	case errors.Is(err, ErrTokenUsed):
+	case errors.Is(err, lifecycle.ErrTokenUsed):
 		s.work.Spent++
 		s.work.DeleteSent = false
 		return s.pause(s.state.Phase, s.req.Poll, "will retry: "+err.Error())
-	case s.state.Phase == PhaseDeleting:
+	case s.state.Phase == lifecycle.PhaseDeleting:
 		return s.deleted(ctx, result, err)
 	case err != nil:
 		return err
 	case result.Pending != "":
 		return s.pend(result)
-	case s.state.Phase == PhaseUpdating:
+	case s.state.Phase == lifecycle.PhaseUpdating:
 		s.work.Stale = nil // the cloud itself says that the change is made
 		return s.updated(ctx, result)
 	default:
@@ -196,10 +198,10 @@ func (s *stepper) poll(ctx context.Context) error {
 }
 
 // drained takes in the poll of a write that an earlier operation left behind.
-func (s *stepper) drained(ctx context.Context, result Result, err error) error {
+func (s *stepper) drained(ctx context.Context, result lifecycle.Result, err error) error {
 	if s.state.Creation != nil {
 		switch {
-		case errors.Is(err, ErrExists):
+		case errors.Is(err, lifecycle.ErrExists):
 			s.state.ID, s.state.Creation = "", nil
 		case result.ID != "":
 			s.succeed(result.ID)
@@ -215,7 +217,7 @@ func (s *stepper) drained(ctx context.Context, result Result, err error) error {
 }
 
 // expectChanges notes the old values, so that a read from before the update is known as one.
-func (s *stepper) expectChanges(plan *Plan) {
+func (s *stepper) expectChanges(plan *lifecycle.Plan) {
 	if s.work.Stale == nil {
 		s.work.Stale = map[string]string{}
 	}
@@ -226,15 +228,15 @@ func (s *stepper) expectChanges(plan *Plan) {
 	}
 }
 
-func fingerprint(v resource.Value) string { return digest(v.String())[:8] }
+func fingerprint(v resource.Value) string { return digest.Of(v.String())[:8] }
 
 func (s *stepper) update(ctx context.Context) error {
 	live, err := s.read(ctx, s.state.ID)
 	if err != nil || (live == nil || s.mayLag(live)) && s.doubtAbsence(0) {
 		return err
 	}
-	if !live.isAlive() {
-		return s.replan(fmt.Errorf("it was deleted before it could be updated: %w", ErrNotFound))
+	if !isAlive(live) {
+		return s.replan(fmt.Errorf("it was deleted before it could be updated: %w", lifecycle.ErrNotFound))
 	}
 	s.seen()
 	s.out.Live = live
@@ -245,13 +247,13 @@ func (s *stepper) update(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case plan.Action == ActionReplace:
-		return s.pause(PhasePlanning, s.req.Poll, "it has changed meanwhile")
-	case plan.Action == ActionNone && !plan.Adopt: // an attempt whose answer was lost got through
+	case plan.Action == lifecycle.ActionReplace:
+		return s.pause(lifecycle.PhasePlanning, s.req.Poll, "it has changed meanwhile")
+	case plan.Action == lifecycle.ActionNone && !plan.Adopt: // an attempt whose answer was lost got through
 		s.work.Since = cmp.Or(s.work.Since, s.now)
-		return s.updated(ctx, Result{})
-	case live.Status == Busy:
-		return s.pause(PhaseUpdating, s.req.Poll, "waiting until it can be changed")
+		return s.updated(ctx, lifecycle.Result{})
+	case live.Status == lifecycle.Busy:
+		return s.pause(lifecycle.PhaseUpdating, s.req.Poll, "waiting until it can be changed")
 	}
 	s.expectChanges(plan)
 	s.work.Since = s.now
@@ -259,7 +261,7 @@ func (s *stepper) update(ctx context.Context) error {
 	req.Force = req.Force && !s.work.wrote()
 	result, err := s.send(ctx, req)
 	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
-	if errors.Is(err, ErrNotFound) {
+	if errors.Is(err, lifecycle.ErrNotFound) {
 		return s.replan(err)
 	} else if err != nil || s.state.Pending != "" {
 		return err
@@ -275,16 +277,16 @@ func (s *stepper) replan(err error) error {
 	}
 	s.work.Replanned++
 	s.work.Stale, s.work.Cursor = nil, ""
-	return s.pause(PhasePlanning, s.req.Poll, "it is being deleted")
+	return s.pause(lifecycle.PhasePlanning, s.req.Poll, "it is being deleted")
 }
 
-func (s *stepper) send(ctx context.Context, req UpdateRequest) (Result, error) {
+func (s *stepper) send(ctx context.Context, req lifecycle.UpdateRequest) (lifecycle.Result, error) {
 	req.Token = s.writeToken(req.Live.ID, req.Spec.String())
 	result, err := s.driver.Update(ctx, req)
 	switch err = s.classify(err); {
-	case errors.Is(err, ErrTokenUsed):
+	case errors.Is(err, lifecycle.ErrTokenUsed):
 		s.work.Spent++
-		return result, Retryable(err, 0)
+		return result, lifecycle.Retryable(err, 0)
 	case err == nil && result.Pending != "":
 		return result, s.pend(result)
 	default:
@@ -294,10 +296,10 @@ func (s *stepper) send(ctx context.Context, req UpdateRequest) (Result, error) {
 
 func (s *stepper) writeToken(parts ...string) string {
 	attempt := []string{s.work.Request, strconv.FormatInt(s.work.Started.UnixNano(), 10), fmt.Sprint(s.work.Updates, s.work.Spent)}
-	return digest(append(attempt, parts...)...)
+	return digest.Of(append(attempt, parts...)...)
 }
 
-func (s *stepper) updated(ctx context.Context, result Result) error {
+func (s *stepper) updated(ctx context.Context, result lifecycle.Result) error {
 	s.work.Updates++
 	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
 	if result.Live != nil {
@@ -306,17 +308,17 @@ func (s *stepper) updated(ctx context.Context, result Result) error {
 			delete(s.work.Stale, path)
 		}
 	}
-	s.state.Phase, s.work.Checked, s.out.Applied = PhaseWaiting, false, true
+	s.state.Phase, s.work.Checked, s.out.Applied = lifecycle.PhaseWaiting, false, true
 	return s.await(ctx)
 }
 
 // reown writes nothing but the owner, which is a tag's value or empty.
-func (s *stepper) reown(ctx context.Context, live *Live, owner string) error {
-	if !s.recordsOwner() || live.Owner == owner {
+func (s *stepper) reown(ctx context.Context, live *lifecycle.Live, owner string) error {
+	if !s.RecordsOwner() || live.Owner == owner {
 		return nil
 	}
 	s.work.Since = s.now
-	_, err := s.send(ctx, s.updateRequest(Request{}, &Plan{Live: live}, unset, owner))
+	_, err := s.send(ctx, s.updateRequest(Request{}, &lifecycle.Plan{Live: live}, unset, owner))
 	if err == nil {
 		live.Owner = owner
 	}

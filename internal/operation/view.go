@@ -1,0 +1,41 @@
+package operation
+
+import "github.com/facetgen/facet/runtime/lifecycle"
+
+// report takes the place of Raw in a view, and keeps what the driver reported.
+type report struct{ live *lifecycle.Live }
+
+// view returns what callers see of a driver's report: normalised, and without hidden tags.
+func (e *Engine) view(reported *lifecycle.Live) *lifecycle.Live {
+	view := *reported
+	view.Raw = report{reported}
+	if owner, tagged := e.tags.read(reported.Spec)[lifecycle.OwnerTagKey]; tagged {
+		view.Owner = e.tags.text(owner)
+	}
+	view.Spec = e.tags.hide(e.descriptor.Spec.Normalize(reported.Spec))
+	view.Outputs = e.descriptor.Outputs.Normalize(reported.Outputs)
+	return &view
+}
+
+// asReported returns the report behind a view. A stored resource is its own.
+func asReported(view *lifecycle.Live) *lifecycle.Live {
+	if raw, ok := view.Raw.(report); ok {
+		return raw.live
+	}
+	return view
+}
+
+// WithDriversRaw returns a copy of a view, which may be nil, for code that knows the driver.
+func WithDriversRaw(view *lifecycle.Live) *lifecycle.Live {
+	if view == nil {
+		return nil
+	}
+	shown := *view
+	shown.Raw = asReported(view).Raw
+	return &shown
+}
+
+// isAlive reports whether there is a resource, and it is not on its way out.
+func isAlive(l *lifecycle.Live) bool {
+	return l != nil && l.Status != lifecycle.Deleting && l.Status != lifecycle.Deleted
+}

@@ -1,0 +1,174 @@
+// Package client is the typed client that generated packages wrap: an ecs.ServiceClient is a
+// [Client] of the service's structs. Its options and errors are in package lifecycle.
+package client
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/facetgen/facet/internal/operation"
+	"github.com/facetgen/facet/runtime/internal/call"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+	"github.com/facetgen/facet/runtime/wait"
+)
+
+// Client manages one kind of resource through its generated structs. It is safe for
+// concurrent use. A method that fails after the resource has come to exist returns the
+// resource, with at least its ID, along with the error.
+type Client[Spec, Outputs any] struct {
+	descriptor *resource.Descriptor
+	driver     lifecycle.Driver
+	defaults   []lifecycle.Option
+}
+
+// Resource is a resource as the cloud reports it.
+type Resource[Spec, Outputs any] struct {
+	ID     string           `json:"id"`
+	Status lifecycle.Status `json:"status,omitempty"`
+	// Owner is the owner key as [lifecycle.OwnerTag] spells it, or empty.
+	Owner string `json:"owner,omitempty"`
+	// Spec holds the observed values, those that the cloud filled in too.
+	Spec    Spec    `json:"spec"`
+	Outputs Outputs `json:"outputs"`
+}
+
+// New returns a client. The options are the defaults of its calls.
+func New[Spec, Outputs any](d *resource.Descriptor, driver lifecycle.Driver, opts ...lifecycle.Option) *Client[Spec, Outputs] {
+	return &Client[Spec, Outputs]{descriptor: d, driver: driver, defaults: slices.Clone(opts)}
+}
+
+// Plan returns what Apply would do, and writes nothing.
+func (c *Client[Spec, Outputs]) Plan(ctx context.Context, owner string, spec Spec, opts ...lifecycle.Option) (*lifecycle.Plan, error) {
+	engine, req, err := c.prepare(operation.Request{Op: operation.OpApply, Owner: owner, Spec: resource.Encode(spec)}, opts)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := engine.Plan(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	plan.Live = operation.WithDriversRaw(plan.Live)
+	return plan, nil
+}
+
+// Apply creates, updates or replaces the owner's resource so that it matches spec, and
+// waits until it is steady. The owner is any key that stays the same for this resource.
+func (c *Client[Spec, Outputs]) Apply(ctx context.Context, owner string, spec Spec, opts ...lifecycle.Option) (*Resource[Spec, Outputs], error) {
+	return c.run(ctx, operation.Request{Op: operation.OpApply, Owner: owner, Spec: resource.Encode(spec)}, opts)
+}
+
+// Create makes a resource and waits until it is steady. Repeated with the same owner, it
+// finds the first one and makes no second.
+func (c *Client[Spec, Outputs]) Create(ctx context.Context, owner string, spec Spec, opts ...lifecycle.Option) (*Resource[Spec, Outputs], error) {
+	return c.run(ctx, operation.Request{Op: operation.OpCreate, Owner: owner, Spec: resource.Encode(spec)}, opts)
+}
+
+// Update changes a resource in place and waits until it is steady. A change that needs a
+// replacement is a [lifecycle.ReplaceError].
+func (c *Client[Spec, Outputs]) Update(ctx context.Context, id string, spec Spec, opts ...lifecycle.Option) (*Resource[Spec, Outputs], error) {
+	return c.run(ctx, operation.Request{Op: operation.OpUpdate, ID: id, Spec: resource.Encode(spec)}, opts)
+}
+
+// Delete deletes a resource and waits until it is gone. An absent one is no error.
+func (c *Client[Spec, Outputs]) Delete(ctx context.Context, id string, opts ...lifecycle.Option) error {
+	_, err := c.run(ctx, operation.Request{Op: operation.OpDelete, ID: id}, opts)
+	return err
+}
+
+// Wait waits until a resource is steady, whoever made it.
+func (c *Client[Spec, Outputs]) Wait(ctx context.Context, id string, opts ...lifecycle.Option) (*Resource[Spec, Outputs], error) {
+	return c.run(ctx, operation.Request{Op: operation.OpWait, ID: id}, opts)
+}
+
+// Get reads a resource. One that is absent or deleted is [lifecycle.ErrNotFound].
+func (c *Client[Spec, Outputs]) Get(ctx context.Context, id string, opts ...lifecycle.Option) (*Resource[Spec, Outputs], error) {
+	engine, _ := c.engine(opts)
+	live, err := engine.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return c.decode(live)
+}
+
+// Diagnose looks at a resource once, whoever made it, and says where it stands and why.
+func (c *Client[Spec, Outputs]) Diagnose(ctx context.Context, id string, opts ...lifecycle.Option) (wait.Observation, error) {
+	engine, _ := c.engine(opts)
+	report, err := engine.Diagnose(ctx, id)
+	return report.Observation, err
+}
+
+// List yields the resources in the scope that a partial spec names, such as a cluster.
+// It ends after an error.
+func (c *Client[Spec, Outputs]) List(ctx context.Context, scope Spec, opts ...lifecycle.Option) iter.Seq2[*Resource[Spec, Outputs], error] {
+	engine, _ := c.engine(opts)
+	return func(yield func(*Resource[Spec, Outputs], error) bool) {
+		for live, err := range engine.List(ctx, resource.Encode(scope)) {
+			var typed *Resource[Spec, Outputs]
+			if err == nil {
+				typed, err = c.decode(live)
+			}
+			if !yield(typed, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (c *Client[Spec, Outputs]) engine(opts []lifecycle.Option) (*operation.Engine, call.Options[lifecycle.Progress]) {
+	var o call.Options[lifecycle.Progress]
+	for _, apply := range slices.Concat(c.defaults, opts) {
+		apply(&o)
+	}
+	return operation.NewEngine(c.descriptor, c.driver, operation.EngineOptions{Clock: o.Clock, DefaultTags: o.DefaultTags}), o
+}
+
+// prepare lays a method's own arguments over its options.
+func (c *Client[Spec, Outputs]) prepare(args operation.Request, opts []lifecycle.Option) (*operation.Engine, operation.Request, error) {
+	engine, o := c.engine(opts)
+	req := operation.Request{
+		Op: args.Op, Owner: args.Owner, ID: cmp.Or(args.ID, o.Adopt), TakeOver: o.Adopt != "", Spec: o.Spec, Previous: o.Previous,
+		NoReplace: o.NoReplace, Replaces: o.Replaces, Force: o.Force, Scan: o.Scan,
+		Patient: o.Patient, Timeout: o.Timeout, Poll: o.Poll, OnProgress: o.OnProgress,
+	}
+	if args.Spec.IsSet() {
+		req.Spec = args.Spec
+	}
+	if o.NoWait {
+		req.Wait = operation.WaitNever
+	}
+	for _, text := range o.Ignore {
+		path, err := c.descriptor.Spec.ImportPath(resource.Canonical, text)
+		if err != nil {
+			return nil, req, &lifecycle.Error{Op: string(req.Op), Kind: c.descriptor.Kind, Err: fmt.Errorf("ignored path: %w", err)}
+		}
+		req.Ignore = append(req.Ignore, path)
+	}
+	return engine, req, nil
+}
+
+func (c *Client[Spec, Outputs]) run(ctx context.Context, args operation.Request, opts []lifecycle.Option) (*Resource[Spec, Outputs], error) {
+	engine, req, err := c.prepare(args, opts)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := engine.Run(ctx, req)
+	switch {
+	case outcome.State.ID == "":
+		return nil, err
+	case outcome.Live == nil:
+		return &Resource[Spec, Outputs]{ID: outcome.State.ID}, err
+	}
+	typed, decodeErr := c.decode(outcome.Live)
+	return typed, cmp.Or(err, decodeErr)
+}
+
+func (c *Client[Spec, Outputs]) decode(live *lifecycle.Live) (*Resource[Spec, Outputs], error) {
+	spec, specErr := resource.Decode[Spec](live.Spec)
+	outputs, outputsErr := resource.Decode[Outputs](live.Outputs)
+	typed := &Resource[Spec, Outputs]{ID: live.ID, Status: live.Status, Owner: live.Owner, Spec: spec, Outputs: outputs}
+	return typed, cmp.Or(specErr, outputsErr)
+}

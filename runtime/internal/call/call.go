@@ -1,0 +1,25 @@
+// Package call carries a client's options from package lifecycle, which sets them, to package
+// client, which reads them, without making them public.
+package call
+
+import (
+	"time"
+
+	"github.com/facetgen/facet/runtime/resource"
+	"github.com/facetgen/facet/runtime/wait"
+)
+
+// Options are documented on the functions that set them. Progress is lifecycle's, which
+// cannot be imported from here.
+type Options[Progress any] struct {
+	Adopt, Replaces string
+	Spec, Previous  resource.Value
+	Ignore          []string
+
+	NoReplace, Force, Scan, NoWait, Patient bool
+
+	Timeout, Poll time.Duration
+	OnProgress    func(Progress)
+	Clock         wait.Clock
+	DefaultTags   map[string]string
+}
