@@ -190,6 +190,9 @@ func (s *Server) store(id string, document Document, state string) *stored {
 	kind := path.Base(path.Dir(path.Dir(id))) + "/" + path.Base(path.Dir(id))
 	// Azure does not keep the case of an id.
 	maps.Copy(document, Document{"id": key, "name": path.Base(id), "type": kind, "systemData": system, "etag": strconv.Quote(now)})
+	if location, ok := document["location"].(string); ok { // "West US" reads back as "westus"
+		document["location"] = strings.ToLower(strings.ReplaceAll(location, " ", ""))
+	}
 	properties(document)["provisioningState"] = state
 	if strings.EqualFold(kind, "Microsoft.KubernetesRuntime/services") {
 		properties(document)["rpObjectId"] = "00000000-0000-0000-0000-000000000001"

@@ -59,10 +59,12 @@ func newClient(cfg Config, apiVersion string) *client {
 // ownEndpointOnly keeps the bearer token from following a link in a response or in stored state to another host.
 type ownEndpointOnly struct{ client *client }
 
+var errElsewhere = errors.New("it is not Resource Manager's endpoint")
+
 func (p ownEndpointOnly) Do(req *policy.Request) (*http.Response, error) {
 	own, err := url.Parse(p.client.endpoint)
 	if asked := req.Raw().URL; err != nil || origin(asked) != origin(own) {
-		return nil, fmt.Errorf("refusing to follow a link to %s, which is not Resource Manager's endpoint", asked.Host)
+		return nil, fmt.Errorf("refusing to follow a link to %s: %w", asked.Host, errElsewhere)
 	}
 	return req.Next()
 }
@@ -105,7 +107,9 @@ func (c *client) get(ctx context.Context, address string) (resource.Value, error
 		return document, err
 	}
 	defer resp.Body.Close()
-	err = runtime.UnmarshalAsJSON(resp, &document)
+	if err = runtime.UnmarshalAsJSON(resp, &document); err == nil && document.Kind() != resource.KindMap {
+		err = fmt.Errorf("the answer, with the status %d, holds no JSON object", resp.StatusCode)
+	}
 	return document, err
 }
 
@@ -128,7 +132,26 @@ func brief(err error) error {
 	}
 	var body resource.Value
 	_ = runtime.UnmarshalAsJSON(response.RawResponse, &body) // a body that is no JSON just has no message
-	return &refusal{response, strings.Join(strings.Fields(body.Get("error", "message").AsString()), " ")}
+	message := explain(body)
+	if status := body.Get("status").AsString(); message == "" && status != "" {
+		message = "the operation ended as " + status
+	}
+	return &refusal{response, strings.Join(strings.Fields(message), " ")}
+}
+
+// explain returns an error's message with those of its details, which is often where the
+// cause is. Some providers leave the wrapper out, or write capitals.
+func explain(failure resource.Value) string {
+	if inner := failure.Get("error"); inner.Kind() == resource.KindMap {
+		failure = inner
+	}
+	message := cmp.Or(failure.Get("message").AsString(), failure.Get("Message").AsString())
+	for _, detail := range failure.Get("details").Items() {
+		if more := explain(detail); !strings.Contains(message, more) {
+			message += " (" + strings.TrimPrefix(detail.Get("code").AsString()+": "+more, ": ") + ")"
+		}
+	}
+	return message
 }
 
 func statusOf(err error) int {
@@ -138,9 +161,32 @@ func statusOf(err error) int {
 	return 0
 }
 
+func codeOf(err error) string {
+	if response, ok := errors.AsType[*azcore.ResponseError](err); ok {
+		return response.ErrorCode
+	}
+	return ""
+}
+
+// isGone reports whether an error says that the resource is absent. Azure also answers 404 to
+// credentials of another tenant and to a wrong API version, while the resource lives on.
+func isGone(err error) bool {
+	return statusOf(err) == http.StatusNotFound &&
+		!slices.Contains([]string{"SubscriptionNotFound", "InvalidResourceType", "InvalidResourceNamespace"}, codeOf(err))
+}
+
+// retryAfter reads the forms that azcore's own retries do: milliseconds, seconds or a date.
 func retryAfter(resp *http.Response) time.Duration {
-	seconds, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
-	return time.Duration(min(max(seconds, 0), 600)) * time.Second
+	header := resp.Header
+	pause, err := time.ParseDuration(cmp.Or(header.Get("Retry-After-Ms"), header.Get("X-Ms-Retry-After-Ms")) + "ms")
+	if err != nil {
+		pause, _ = time.ParseDuration(header.Get("Retry-After") + "s")
+	}
+	then, errThen := http.ParseTime(header.Get("Retry-After"))
+	if now, errNow := http.ParseTime(header.Get("Date")); errThen == nil && errNow == nil {
+		pause = then.Sub(now)
+	}
+	return min(max(pause, 0), 10*time.Minute)
 }
 
 // How long each kind of failure is retried. Throttling is retried until the deadline.

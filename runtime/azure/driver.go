@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,10 +57,24 @@ func (d *driver) Name(spec resource.Value) string {
 	return id
 }
 
-// Same ignores case in the parts of the path, as Azure does, and a scope's outer slashes.
+// Same ignores what Azure does: the case of names, ids and enums, a scope's outer slashes,
+// and whether a location is written as West US or as westus.
 func (d *driver) Same(path resource.Path, want, got resource.Value) bool {
-	return len(path) == 1 && d.path.has(path[0].Key) &&
-		strings.EqualFold(strings.Trim(want.AsString(), "/"), strings.Trim(got.AsString(), "/"))
+	field := wire.FieldAt(d.descriptor.Spec, path)
+	if field == nil || want.Kind() != resource.KindString || path[0].Key == d.tags {
+		return false
+	}
+	wanted, found := want.AsString(), got.AsString()
+	switch {
+	case d.inPath(field), strings.HasPrefix(strings.ToLower(wanted), "/subscriptions/"):
+		return strings.EqualFold(strings.Trim(wanted, "/"), strings.Trim(found, "/"))
+	case slices.Equal(d.codec.Place(field), []string{"location"}):
+		return strings.EqualFold(strings.ReplaceAll(wanted, " ", ""), strings.ReplaceAll(found, " ", ""))
+	default:
+		// An enum that lists both spellings tells them apart.
+		enum := field.Type.Element().Enum
+		return len(enum) > 0 && strings.EqualFold(wanted, found) && !slices.Contains(enum, found)
+	}
 }
 
 func (d *driver) inPath(field *resource.Field) bool {
@@ -93,7 +108,7 @@ func (d *driver) Read(ctx context.Context, id string) (*lifecycle.Live, error) {
 		return nil, err
 	}
 	document, err := d.get(ctx, d.url(id))
-	if statusOf(err) == http.StatusNotFound {
+	if isGone(err) {
 		return nil, fmt.Errorf("%w: %w", lifecycle.ErrNotFound, err)
 	}
 	if err != nil {
@@ -113,11 +128,11 @@ func (d *driver) live(id string, parts map[string]string, document resource.Valu
 		}
 	}
 	live.Created, _ = time.Parse(time.RFC3339, document.Get("systemData", "createdAt").AsString()) // zero when absent
-	switch strings.ToLower(provisioningState(live)) {
-	case "", "succeeded", "failed", "canceled":
-	case "deleting":
+	switch state := strings.ToLower(provisioningState(live)); {
+	case state == "", state == "succeeded", state == "completed", isFailure(state):
+	case state == "deleting":
 		live.Status = lifecycle.Deleting
-	case "deleted":
+	case state == "deleted":
 		live.Status = lifecycle.Deleted
 	default:
 		live.Status = lifecycle.Busy
@@ -137,13 +152,16 @@ func (d *driver) Update(ctx context.Context, req lifecycle.UpdateRequest) (lifec
 		body = body.With(key, resource.Value{})
 	}
 	body = body.WithPath([]string{"properties", "provisioningState"}, resource.Value{})
-	if outputs := d.descriptor.Outputs; outputs != nil {
-		for _, field := range outputs.Fields {
-			body = body.WithPath(d.codec.Place(field), resource.Value{})
-		}
-	}
 	spec := d.descriptor.Spec
 	before, after := d.codec.Encode(spec, req.Live.Spec, d.inPath), d.codec.Encode(spec, req.Spec, d.inPath)
+	if outputs := d.descriptor.Outputs; outputs != nil {
+		for _, field := range outputs.Fields {
+			// An output that shows a field's property is not read-only.
+			if place := d.codec.Place(field); !before.Get(place...).IsSet() {
+				body = body.WithPath(place, resource.Value{})
+			}
+		}
+	}
 	for _, field := range spec.Fields {
 		if place := d.codec.Place(field); req.Changed(field.Name) || wire.HoldsWriteOnly(field, req.Spec.Get(field.Name)) {
 			body = body.WithPath(place, merge(body.Get(place...), before.Get(place...), after.Get(place...)))
@@ -174,7 +192,7 @@ func merge(stored, before, after resource.Value) resource.Value {
 
 func (d *driver) Delete(ctx context.Context, req lifecycle.DeleteRequest) (lifecycle.Result, error) {
 	result, _, err := d.write(ctx, http.MethodDelete, req.Live.ID, resource.Value{}, nil)
-	if statusOf(err) == http.StatusNotFound {
+	if isGone(err) {
 		err = errors.Join(lifecycle.ErrNotFound, err)
 	}
 	return result, err

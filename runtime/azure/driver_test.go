@@ -26,10 +26,13 @@ var widget = &resource.Descriptor{
 	Spec: &resource.Object{Fields: []*resource.Field{
 		{Name: "group", Required: true, Immutable: true},
 		{Name: "widgetName", Required: true, Immutable: true},
+		{Name: "location", Immutable: true},
+		{Name: "subnet", Immutable: true},
+		{Name: "tier", Immutable: true, Type: resource.Type{Enum: []string{"Basic", "Premium"}}},
 		{Name: "size", Type: resource.Type{Kind: resource.TypeInteger}},
 		{Name: "tags", Type: resource.Type{Kind: resource.TypeMap, Items: &resource.Type{}}},
 	}},
-	Outputs: &resource.Object{Fields: []*resource.Field{{Name: "state"}}},
+	Outputs: &resource.Object{Fields: []*resource.Field{{Name: "state"}, {Name: "location"}}},
 }
 
 var widgetBinding = azure.Binding{

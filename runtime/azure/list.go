@@ -33,7 +33,11 @@ func (d *driver) List(ctx context.Context, scope resource.Value) iter.Seq2[*life
 					return
 				}
 			}
-			next = page.Get("nextLink").AsString()
+			link := page.Get("nextLink").AsString()
+			if link == next {
+				return
+			}
+			next = link
 		}
 	}
 }

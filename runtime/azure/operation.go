@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,7 +30,7 @@ func (c *client) write(ctx context.Context, method, id string, body resource.Val
 	defer resp.Body.Close()
 	poller, err := runtime.NewPoller[outcome](resp, c.pipeline, nil)
 	if err != nil {
-		return result, true, fmt.Errorf("following the operation: %w", brief(err))
+		return result, true, nil //nolint:nilerr // Azure has taken the write without a usable link; reads tell how it ends
 	}
 	result, err = progress(ctx, poller, retryAfter(resp))
 	return result, true, err
@@ -44,8 +45,8 @@ func (c *client) Poll(ctx context.Context, pending string) (lifecycle.Result, er
 		return lifecycle.Result{}, fmt.Errorf("resuming the operation: %w", err)
 	}
 	resp, err := poller.Poll(ctx)
-	if statusOf(err) == http.StatusNotFound {
-		return lifecycle.Result{}, nil // Azure has forgotten the operation; a read tells how it ended
+	if cannotFollow(err) {
+		return lifecycle.Result{}, nil
 	}
 	if err != nil {
 		return lifecycle.Result{}, brief(err)
@@ -54,12 +55,20 @@ func (c *client) Poll(ctx context.Context, pending string) (lifecycle.Result, er
 	return progress(ctx, poller, retryAfter(resp))
 }
 
+// cannotFollow reports whether it is for reads of the resource to tell how an operation ends:
+// Azure has forgotten the operation, shows it on another host, or shows it only to those with
+// a role on the whole subscription.
+func cannotFollow(err error) bool {
+	return statusOf(err) == http.StatusNotFound || errors.Is(err, errElsewhere) ||
+		statusOf(err) == http.StatusForbidden && codeOf(err) == "AuthorizationFailed"
+}
+
 func progress(ctx context.Context, poller *runtime.Poller[outcome], pause time.Duration) (lifecycle.Result, error) {
 	if poller.Done() {
 		_, err := poller.Result(ctx)
-		// A resource that is gone, or that has failed and gives no reason, is for the next read to report.
-		if response, ok := errors.AsType[*azcore.ResponseError](err); ok &&
-			(response.StatusCode == http.StatusNotFound || response.StatusCode/100 == 2 && response.ErrorCode == "" && isResource(response.RawResponse)) {
+		// A resource that has failed and gives no reason is for the next read to report.
+		response, refused := errors.AsType[*azcore.ResponseError](err)
+		if cannotFollow(err) || refused && response.StatusCode/100 == 2 && response.ErrorCode == "" && isResource(response.RawResponse) {
 			return lifecycle.Result{}, nil
 		}
 		return lifecycle.Result{}, brief(err)
@@ -78,12 +87,17 @@ func provisioningState(live *lifecycle.Live) string {
 	return document.Get("properties", "provisioningState").AsString()
 }
 
+// isFailure knows the states that azcore's pollers do, with both spellings of the last.
+func isFailure(state string) bool {
+	return slices.Contains([]string{"failed", "canceled", "cancelled"}, strings.ToLower(state))
+}
+
 func (*driver) Observe(_ context.Context, req lifecycle.WaitRequest) (wait.Observation, error) {
 	state := provisioningState(req.Live)
 	seen := wait.Observation{Verdict: wait.Pending, Message: "provisioningState is " + state}
 	switch {
 	case req.Deleting, req.Live.Status != lifecycle.Active:
-	case strings.EqualFold(state, "Failed"), strings.EqualFold(state, "Canceled"):
+	case isFailure(state):
 		seen.Verdict, seen.Diagnoses = wait.Failed, []wait.Diagnosis{{
 			Code: "provisioning-failed", Cause: "Azure's last operation on the resource did not succeed",
 			Fix: "Mend the cause that the Activity Log names, then change, replace or delete the resource",
