@@ -40,6 +40,11 @@ func resolveCloudControl(r *model.Resource) diag.List {
 			actions = append(actions, handler.action)
 		}
 	}
+	d.setListBy()
+	if r.API.Get("deleteFirst").Bool() {
+		d.set("DeleteFirst", resource.Bool(true))
+	}
+	d.setTransforms()
 	d.setNames(func(field string) string { return strings.ToUpper(field[:1]) + field[1:] })
 	for _, action := range actions {
 		r.Permissions = append(r.Permissions, "cloudformation:"+action) // Cloud Control's prefix in IAM
@@ -47,6 +52,32 @@ func resolveCloudControl(r *model.Resource) diag.List {
 	slices.Sort(r.Permissions)
 	r.Permissions = slices.Compact(r.Permissions)
 	return d.bind(cloudControlPackage, model.Symbol{Package: "github.com/aws/aws-sdk-go-v2/aws", Name: "Config"})
+}
+
+func (d *documentResolver) setListBy() {
+	var names []resource.Value
+	for _, name := range d.r.API.Get("listBy").List() {
+		if d.r.Spec.Field(name.String()) == nil {
+			d.diags.Errorf(name.Pos, "bad-binding", "there is no top-level field %q", name.String()).Suggest(name.String(), d.r.Spec.FieldNames())
+		}
+		names = append(names, resource.String(name.String()))
+	}
+	if len(names) > 0 {
+		d.set("ListBy", resource.List(names...))
+	}
+}
+
+func (d *documentResolver) setTransforms() {
+	transforms := map[string]resource.Value{}
+	for entry := range d.r.API.Get("transforms").All() {
+		if names := strings.Split(entry.Key, "."); len(d.r.Spec.Follow(names)) != len(names) {
+			d.diags.Errorf(entry.Value.Pos, "bad-binding", "this transform is for %q, which is no field", entry.Key).Suggest(entry.Key, d.r.Spec.FieldNames())
+		}
+		transforms[entry.Key] = resource.String(entry.Value.String())
+	}
+	if len(transforms) > 0 {
+		d.set("Transforms", resource.Map(transforms))
+	}
 }
 
 // documentResolver resolves a resource whose driver sends it as one JSON document,

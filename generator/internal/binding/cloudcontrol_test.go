@@ -24,6 +24,9 @@ $defs:
   Key: {type: object, fields: {kms: {type: string, api: {name: KMS}}, next: {$ref: Key}}}
 `
 
+var childDocument = strings.Replace(queueDocument, "list: false",
+	"update: false, deleteFirst: true,\n  listBy: [first], transforms: {first.kms: $lowercase(KMS)}", 1)
+
 const groupDocument = `resource: lab.Group
 api: {driver: azure-arm, path: "/subscriptions/{subscriptionId}/groups/{name}", apiVersion: "1"}
 fields:
@@ -47,6 +50,10 @@ func TestDocumentDriverSettings(t *testing.T) {
 		queueDocument: `[{Type "Test::Lab::Queue"} {Identifier ["url"]} {Tags "tags"} {NoList true} {Names {first.kms: "KMS", url: "URL"}}] ` +
 			`[cloudformation:CreateResource cloudformation:DeleteResource cloudformation:GetResource ` +
 			`cloudformation:GetResourceRequestStatus cloudformation:UpdateResource]`,
+		childDocument: `[{Type "Test::Lab::Queue"} {Identifier ["url"]} {Tags "tags"} {NoUpdate true} {ListBy ["first"]} {DeleteFirst true} ` +
+			`{Transforms {first.kms: "$lowercase(KMS)"}} {Names {first.kms: "KMS", url: "URL"}}] ` +
+			`[cloudformation:CreateResource cloudformation:DeleteResource cloudformation:GetResource ` +
+			`cloudformation:GetResourceRequestStatus cloudformation:ListResources]`,
 		groupDocument: `[{Path "/subscriptions/{subscriptionId}/groups/{name}"} {APIVersion "1"} {Names {size: "properties.size"}}] []`,
 	} {
 		resources, diags := loadDocument(t, text)
@@ -67,6 +74,8 @@ func TestDocumentDriverDiagnostics(t *testing.T) {
 		{queueDocument, "tags: tags", "tags: url", "bad-binding 2:80"},
 		{queueDocument, "{name: URL}", "URL", "bad-binding 8:28"},
 		{queueDocument, "second: {$ref: Key}", "second: {$ref: Key, api: {name: First}}", "member-bound-twice 6:3"},
+		{childDocument, "[first]", "[first.kms]", "bad-binding 3:12"},
+		{childDocument, "first.kms:", "first.kmz:", "bad-binding 3:44"},
 		{groupDocument, `"/sub`, `"sub`, "bad-binding 2:32"},
 		{groupDocument, `{name}"`, `{nom}"`, "bad-binding 2:32"},
 		{groupDocument, `{name}"`, `x{name}"`, "bad-binding 2:32"},

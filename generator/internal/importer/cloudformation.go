@@ -15,7 +15,8 @@ import (
 
 // cloudFormationRoot lists the keys of a resource schema that are not JSON Schema's.
 var cloudFormationRoot = strings.Fields(`$schema typeName definitions handlers tagging taggable primaryIdentifier
-	readOnlyProperties createOnlyProperties writeOnlyProperties deprecatedProperties sourceUrl documentationUrl`)
+	readOnlyProperties createOnlyProperties writeOnlyProperties deprecatedProperties sourceUrl documentationUrl
+	propertyTransform replacementStrategy`)
 
 // cloudFormation reads one resource provider schema.
 func cloudFormation(root *source.Node, _ string, diags *diag.List) *provider {
@@ -103,7 +104,8 @@ func bindCloudControl(d *draft, root *source.Node) {
 		}
 	}
 	for _, operation := range []string{"create", "update", "delete"} {
-		if minutes := handlers.Get(operation, "timeoutInMinutes").Value().AsInt(); minutes > 0 {
+		const usualMinutes = 120 // CloudFormation's, for a handler that names none
+		if minutes := cmp.Or(handlers.Get(operation, "timeoutInMinutes").Value().AsInt(), usualMinutes); minutes > 0 && handlers.Get(operation) != nil {
 			d.timeouts = append(d.timeouts, [2]string{operation, fmt.Sprintf("%dm", min(minutes, math.MaxInt16))})
 		}
 	}
@@ -131,6 +133,8 @@ func bindCloudControl(d *draft, root *source.Node) {
 	if isOff("taggable") || isOff("tagging", "taggable") || isOff("tagging", "tagOnCreate") || d.spec.follow(tags) == nil {
 		tags = nil
 	}
+	listBy, listable := listInputs(d, handlers.Get("list"))
+	transforms := transformsOf(d, root)
 	d.api = func() *mapping {
 		var paths []string
 		for _, path := range identifier {
@@ -140,11 +144,62 @@ func bindCloudControl(d *draft, root *source.Node) {
 		if handlers.Get("update") == nil {
 			api.value("update", resource.Bool(false))
 		}
-		if handlers.Get("list") == nil || len(handlers.Get("list", "handlerSchema", "required").List()) > 0 {
+		if !listable {
 			api.value("list", resource.Bool(false))
 		}
-		return api
+		var parents []string
+		for _, property := range listBy {
+			parents = append(parents, d.spec.find(property).name)
+		}
+		respelt := block()
+		for _, t := range transforms {
+			respelt.text(dotted(d.spec.follow(t.path)), t.expression)
+		}
+		return api.put("listBy", textList(parents)).flag("deleteFirst", root.Get("replacementStrategy").String() == "delete_then_create").
+			child("transforms", respelt)
 	}
+}
+
+// listInputs returns the properties that a list handler must be told, and whether a spec can hold them.
+func listInputs(d *draft, handler *source.Node) (properties []string, listable bool) {
+	schema := handler.Get("handlerSchema")
+	properties = schema.Get("required").Strings()
+	isNoField := func(property string) bool { return d.spec.find(property) == nil }
+	if handler == nil || slices.ContainsFunc(properties, isNoField) {
+		return nil, false
+	}
+	for _, choice := range slices.Concat(schema.Get("oneOf").List(), schema.Get("anyOf").List()) {
+		properties = append(properties, choice.Get("required").Strings()...)
+	}
+	// Some handlers need the parent without saying so. A filter that can change would hide the resource.
+	if len(properties) == 0 {
+		for property := range schema.Get("properties").All() {
+			if f := d.spec.find(property.Key); f != nil && f.required && f.immutable {
+				properties = append(properties, property.Key)
+			}
+		}
+	}
+	slices.Sort(properties)
+	return slices.DeleteFunc(slices.Compact(properties), isNoField), true
+}
+
+type transform struct {
+	path       []string
+	expression string
+}
+
+func transformsOf(d *draft, root *source.Node) []transform {
+	var transforms []transform
+	for entry := range root.Get("propertyTransform").All() {
+		path := propertyPath(entry.Key)
+		switch {
+		case d.lookUp(path) == nil:
+			d.note(entry.Key, "is listed in propertyTransform, but leads to no field")
+		case d.spec.follow(path) != nil && !slices.ContainsFunc(transforms, func(t transform) bool { return slices.Equal(t.path, path) }):
+			transforms = append(transforms, transform{path, entry.Value.String()})
+		}
+	}
+	return transforms
 }
 
 // lookUp follows a path from the spec or the outputs.

@@ -97,7 +97,13 @@ func (s *Simulator) listResources(r *request) (doc, *apiError) {
 	if err != nil {
 		return nil, err
 	}
-	keys := slices.DeleteFunc(s.cloud.keysOf(t.name()), func(key resourceKey) bool { return key.region != r.region })
+	filter, err := t.listFilter(r.in.text("ResourceModel"))
+	if err != nil {
+		return nil, err
+	}
+	keys := slices.DeleteFunc(s.cloud.keysOf(t.name()), func(key resourceKey) bool {
+		return key.region != r.region || !sameJSON(s.cloud.models[key].pick(filter.keys()...), filter)
+	})
 	part, next, ok := page(keys, r.in.text("NextToken"), max(cmp.Or(r.in.count("MaxResults"), 20), 1))
 	if !ok {
 		return nil, refuse("InvalidRequestException", "The NextToken is not valid.")
@@ -111,6 +117,18 @@ func (s *Simulator) listResources(r *request) (doc, *apiError) {
 		}
 		return doc{"Identifier": key.identifier, "Properties": jsonText(brief)}
 	})}.withText("NextToken", next), nil
+}
+
+// listFilter reads the model of a listing, and checks that it has what the handler's schema requires.
+func (t *resourceType) listFilter(text string) (doc, *apiError) {
+	filter, schema := doc{}, t.schema.child("handlers").child("list").child("handlerSchema")
+	valid := json.Unmarshal([]byte(cmp.Or(text, "{}")), &filter) == nil
+	isMet := func(rule doc) bool { return len(filter.pick(rule.texts("required")...)) == len(rule.texts("required")) }
+	choices := slices.Concat(schema.children("oneOf"), schema.children("anyOf"))
+	if !valid || !isMet(schema) || len(choices) > 0 && !slices.ContainsFunc(choices, isMet) {
+		return nil, refuse("InvalidRequestException", "Missing or invalid ResourceModel property in %s list handler request input.", t.name())
+	}
+	return filter, nil
 }
 
 func (c *cloudControl) keysOf(typeName string) []resourceKey {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -36,7 +37,7 @@ func (s *Simulator) RegisterType(schema []byte) error {
 func newResourceType(schema doc) *resourceType {
 	paths := func(key string) (split [][]string) {
 		for _, pointer := range schema.texts(key) {
-			split = append(split, strings.Split(strings.TrimPrefix(pointer, "/properties/"), "/"))
+			split = append(split, splitPointer(pointer))
 		}
 		return split
 	}
@@ -116,6 +117,7 @@ func (s *Simulator) complete(t *resourceType, region string, model doc) {
 	if t.name() == queueType {
 		s.completeQueue(region, model)
 	}
+	t.respell(model)
 	id := s.hexID()[:16]
 	parts := strings.Split(strings.ToLower(t.name()), "::")
 	for i, path := range slices.Concat(t.identifier, t.readOnly) {
@@ -132,6 +134,29 @@ func (s *Simulator) complete(t *resourceType, region string, model doc) {
 		}
 		setAt(model, path, value)
 	}
+}
+
+var caseTransform = regexp.MustCompile(`^\$(lower|upper)case\([\w.]+\)$`)
+
+// respell applies the transforms that only change a value's case.
+func (t *resourceType) respell(model doc) {
+	transforms := t.schema.child("propertyTransform")
+	for _, pointer := range transforms.keys() {
+		match := caseTransform.FindStringSubmatch(transforms.text(pointer))
+		if match == nil {
+			continue
+		}
+		change := map[string]func(string) string{"lower": strings.ToLower, "upper": strings.ToUpper}[match[1]]
+		visit(model, splitPointer(pointer), func(parent doc, key string) {
+			if text, isText := parent[key].(string); isText {
+				parent[key] = change(text)
+			}
+		})
+	}
+}
+
+func splitPointer(pointer string) []string {
+	return strings.Split(strings.TrimPrefix(pointer, "/properties/"), "/")
 }
 
 func (t *resourceType) resolve(schema doc) doc {

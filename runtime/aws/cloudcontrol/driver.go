@@ -3,6 +3,7 @@
 package cloudcontrol
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	sdk "github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 	"github.com/aws/smithy-go"
 
 	facetaws "github.com/facetgen/facet/runtime/aws"
@@ -27,6 +29,12 @@ type Binding struct {
 	Tags string
 	// NoUpdate and NoList say which handlers the type lacks.
 	NoUpdate, NoList bool
+	// ListBy names the fields that the list handler takes: those of the parent, usually.
+	ListBy []string
+	// DeleteFirst says that a resource must be deleted before its replacement is made.
+	DeleteFirst bool
+	// Transforms maps a field's path to the schema's propertyTransform: JSONata for what a read returns.
+	Transforms map[string]string
 	// Names maps a field's path to its property's name, where that is not the field's, capitalised.
 	Names map[string]string
 }
@@ -36,6 +44,7 @@ type driver struct {
 	descriptor *resource.Descriptor
 	binding    Binding
 	codec      *wire.Codec
+	owners     ownerMemory
 }
 
 // New returns the driver of one kind.
@@ -44,7 +53,10 @@ func New(cfg aws.Config, d *resource.Descriptor, binding Binding) lifecycle.Driv
 	for path, name := range binding.Names {
 		places[path] = []string{name}
 	}
-	return &driver{client: sdk.NewFromConfig(cfg), descriptor: d, binding: binding, codec: wire.New(d, places, capitalised)}
+	return &driver{
+		client: sdk.NewFromConfig(cfg), descriptor: d, binding: binding, codec: wire.New(d, places, capitalised),
+		owners: ownerMemory{seen: map[string]sighting{}},
+	}
 }
 
 func capitalised(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
@@ -77,19 +89,26 @@ func (d *driver) Read(ctx context.Context, id string) (*lifecycle.Live, error) {
 	if err != nil {
 		return nil, d.Classify(err)
 	}
+	// Absence is an error of its own, so an empty answer must not pass for it.
 	if out.ResourceDescription == nil {
-		return nil, lifecycle.ErrNotFound
+		return nil, fmt.Errorf("the answer to a read of %s holds no resource", id)
 	}
-	var properties resource.Value
-	if err := properties.UnmarshalJSON([]byte(aws.ToString(out.ResourceDescription.Properties))); err != nil {
+	properties, err := parseProperties(*out.ResourceDescription)
+	if err != nil {
 		return nil, fmt.Errorf("reading the properties of %s: %w", id, err)
 	}
-	return &lifecycle.Live{
-		ID:      aws.ToString(out.ResourceDescription.Identifier),
-		Spec:    d.codec.Decode(d.descriptor.Spec, properties),
-		Outputs: d.codec.Decode(d.descriptor.Outputs, properties),
-		Raw:     properties,
-	}, nil
+	id = cmp.Or(aws.ToString(out.ResourceDescription.Identifier), id)
+	whole := d.withIdentifier(properties, id)
+	live := &lifecycle.Live{
+		ID: id, Spec: d.codec.Decode(d.descriptor.Spec, whole), Outputs: d.codec.Decode(d.descriptor.Outputs, whole), Raw: properties,
+	}
+	d.owners.note(ctx, id, ownerIn(live.Spec.Get(d.binding.Tags)))
+	return live, nil
+}
+
+func parseProperties(description types.ResourceDescription) (properties resource.Value, err error) {
+	err = properties.UnmarshalJSON([]byte(cmp.Or(aws.ToString(description.Properties), "{}")))
+	return properties, err
 }
 
 func (d *driver) Update(ctx context.Context, req lifecycle.UpdateRequest) (lifecycle.Result, error) {
@@ -100,6 +119,7 @@ func (d *driver) Update(ctx context.Context, req lifecycle.UpdateRequest) (lifec
 	case d.binding.NoUpdate:
 		return lifecycle.Result{}, fmt.Errorf("%s cannot be updated in place: %w", d.binding.Type, errors.ErrUnsupported)
 	}
+	d.owners.forget(req.Live.ID)
 	out, err := d.client.UpdateResource(ctx, &sdk.UpdateResourceInput{
 		TypeName: &d.binding.Type, Identifier: &req.Live.ID, PatchDocument: &patch, ClientToken: &req.Token,
 	})
@@ -138,10 +158,16 @@ func (*driver) Classify(err error) error {
 		return meaning{err, lifecycle.ErrTokenUsed}
 	case "ConcurrentOperationException", "ResourceConflictException":
 		return lifecycle.Retryable(err, 0)
-	default:
-		return facetaws.Classify(err)
+	case "GeneralServiceException":
+		if isThrottled(err.Error()) {
+			return lifecycle.Retryable(err, 0)
+		}
 	}
+	return facetaws.Classify(err)
 }
+
+// isThrottled sees through a handler that reports its service's throttling as a general error.
+func isThrottled(message string) bool { return strings.Contains(message, "Rate exceeded") }
 
 func errorCode(err error) string {
 	if api, ok := errors.AsType[smithy.APIError](err); ok {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/facetgen/facet/internal/operation"
@@ -90,6 +91,31 @@ func TestPatchesKeepWriteOnlyAndSpareImmutableProperties(t *testing.T) {
 	equal(t, "seed after a replacement under the same name", w.property(userType, "Seed"), `"t"`)
 }
 
+func TestPatchSparesAnImmutableValueInsideAWriteOnlyOne(t *testing.T) {
+	w := newWorld(t, route, routeBinding)
+	w.apply(`{"api": "a", "weight": 1, "source": {"topic": "t", "key": "k"}}`)
+	w.apply(`{"api": "a", "weight": 2, "source": {"topic": "t", "key": "k"}}`)
+	equal(t, "patch", w.lastPatch(), `[{"op":"add","path":"/Weight","value":2},{"op":"add","path":"/Source","value":{"Key":"k"}}]`)
+}
+
+func TestBindingMayAskToDeleteFirst(t *testing.T) {
+	for _, first := range []bool{false, true} {
+		binding := routeBinding
+		binding.DeleteFirst = first
+		w := newWorld(t, route, binding)
+		w.apply(`{"api": "a", "host": "one"}`)
+		most := 0
+		w.After(func(call awssim.Call) {
+			if call.Write {
+				most = max(most, len(w.Resources(routeType)))
+			}
+		})
+		w.apply(`{"api": "a", "host": "two"}`)
+		equal(t, "never two at once", most == 1, first)
+		equal(t, "survivor", w.property(routeType, "Host"), `"two"`)
+	}
+}
+
 func TestHandlerErrors(t *testing.T) {
 	w := newWorld(t, queue, queueBinding)
 	out, err := w.try("me", `{"delaySeconds": 901}`)
@@ -102,6 +128,7 @@ func TestHandlerErrors(t *testing.T) {
 	_, err = w.try("me", `{}`)
 	equal(t, "denied", strings.Contains(fmt.Sprint(err), "no sqs:CreateQueue"), true)
 	w.FailHandler(queueType, "Throttling", "slow down")
+	w.FailHandler(queueType, "GeneralServiceException", "Rate exceeded (Service: Sqs, Status Code: 400)")
 	w.apply(`{}`) // neither the failed token nor a throttled handler is the end
 
 	w.FailHandler(queueType, "ResourceConflict", "busy")
@@ -152,7 +179,10 @@ func TestFaultsLeaveNoDuplicateAndNoOrphan(t *testing.T) {
 	for seed := range uint64(60) {
 		w, random := newWorld(t, queue, queueBinding), rand.New(rand.NewPCG(seed, 0))
 		kinds := []awssim.FaultKind{awssim.Throttle, awssim.ServerError, awssim.LostResponse}
+		var mu sync.Mutex // a search reads several at once
 		w.Before(func(awssim.Call) awssim.FaultKind {
+			mu.Lock()
+			defer mu.Unlock()
 			if i := random.IntN(12); i < len(kinds) {
 				return kinds[i]
 			}

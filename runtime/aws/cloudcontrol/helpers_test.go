@@ -16,6 +16,7 @@ import (
 const (
 	queueType = "AWS::SQS::Queue"
 	userType  = "Test::Db::User"
+	routeType = "Test::Web::Route"
 )
 
 func object(fields ...*resource.Field) *resource.Object { return &resource.Object{Fields: fields} }
@@ -74,22 +75,59 @@ const userSchema = `{
 	"createOnlyProperties": ["/properties/Database", "/properties/Slot", "/properties/Seed", "/properties/Login/Realm"]
 }`
 
+// route has a parent that its list handler needs, a value that AWS respells, and an
+// immutable property inside a write-only one.
+var (
+	route = &resource.Descriptor{
+		Name: "web.Route", Kind: "WebRoute",
+		Spec: object(
+			&resource.Field{Name: "api", Required: true, Immutable: true},
+			&resource.Field{Name: "host", Immutable: true},
+			&resource.Field{Name: "weight", Type: resource.Type{Kind: resource.TypeInteger}},
+			&resource.Field{Name: "source", WriteOnly: true, Type: nested(&resource.Field{Name: "topic", Immutable: true}, &resource.Field{Name: "key"})},
+			&resource.Field{Name: "tags", Type: resource.Type{Kind: resource.TypeMap, Items: &resource.Type{}}},
+		),
+		Outputs: object(&resource.Field{Name: "id"}),
+	}
+	routeBinding = cloudcontrol.Binding{
+		Type: routeType, Identifier: []string{"id"}, Tags: "tags", ListBy: []string{"api"}, Transforms: map[string]string{"host": "$lowercase(Host)"},
+	}
+)
+
+const routeSchema = `{
+	"typeName": "Test::Web::Route",
+	"properties": {"Id": {"type": "string"}, "Api": {}, "Host": {}, "Weight": {}, "Source": {}, "Tags": {}},
+	"primaryIdentifier": ["/properties/Id"], "readOnlyProperties": ["/properties/Id"], "writeOnlyProperties": ["/properties/Source"],
+	"createOnlyProperties": ["/properties/Api", "/properties/Host", "/properties/Source/Topic"],
+	"propertyTransform": {"/properties/Host": "$lowercase(Host)"},
+	"handlers": {"create": {}, "read": {}, "update": {}, "delete": {}, "list": {"handlerSchema": {"oneOf": [{"required": ["Api"]}]}}}
+}`
+
 // world is one kind's engine on a simulator, in simulated time.
 type world struct {
 	*awssim.Simulator
 	t      *testing.T
 	engine *operation.Engine
+	// restart makes a new engine and driver, as a new process would.
+	restart func()
 }
 
 func newWorld(t *testing.T, d *resource.Descriptor, binding cloudcontrol.Binding) *world {
 	clock := wait.NewFakeClock(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
 	sim := awssim.New(awssim.Options{Now: clock.Now})
-	if err := sim.RegisterType([]byte(userSchema)); err != nil {
-		t.Fatal(err)
+	for _, schema := range []string{userSchema, routeSchema} {
+		if err := sim.RegisterType([]byte(schema)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	cfg := sim.Config()
 	cfg.RetryMaxAttempts = 1 // the SDK would pause in real time
-	return &world{sim, t, operation.NewEngine(d, cloudcontrol.New(cfg, d, binding), operation.EngineOptions{Clock: clock})}
+	w := &world{Simulator: sim, t: t}
+	w.restart = func() {
+		w.engine = operation.NewEngine(d, cloudcontrol.New(cfg, d, binding), operation.EngineOptions{Clock: clock})
+	}
+	w.restart()
+	return w
 }
 
 func (w *world) try(owner, spec string) (operation.Outcome, error) {

@@ -1,17 +1,10 @@
 package cloudcontrol
 
 import (
-	"context"
-	"errors"
-	"iter"
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	sdk "github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
-
 	"github.com/facetgen/facet/runtime/internal/wire"
-	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -53,61 +46,29 @@ func (n namer) Name(spec resource.Value) string {
 	return strings.Join(parts, "|")
 }
 
-// Review deletes first when a replacement keeps a name that is not the identifier,
-// such as a queue's: the successor could not have it otherwise.
-func (d *driver) Review(plan *lifecycle.Plan, spec resource.Value) error {
-	if d.isNamed() || plan.Live == nil {
-		return nil
+// withIdentifier adds the parts of an id that a read handler has left out of the properties.
+func (d *driver) withIdentifier(properties resource.Value, id string) resource.Value {
+	parts := strings.Split(id, "|")
+	if len(parts) != len(d.binding.Identifier) {
+		return properties
 	}
+	for i, name := range d.binding.Identifier {
+		for _, root := range []*resource.Object{d.descriptor.Spec, d.descriptor.Outputs} {
+			if field := root.Field(name); field != nil && !properties.Get(d.codec.Place(field)...).IsSet() {
+				properties = properties.WithPath(d.codec.Place(field), resource.String(parts[i]))
+			}
+		}
+	}
+	return properties
+}
+
+// keepsName reports whether a replacement would have a name that is not the identifier,
+// such as a queue's, in common with the resource that it replaces.
+func (d *driver) keepsName(spec, live resource.Value) bool {
 	ownName := d.binding.Type[strings.LastIndex(d.binding.Type, ":")+1:] + "Name"
-	for _, field := range d.descriptor.Spec.Fields {
-		if name := spec.Get(field.Name); field.Immutable && name.IsSet() && d.codec.Place(field)[0] == ownName {
-			plan.DeleteFirst = plan.DeleteFirst || name.Equal(plan.Live.Spec.Get(field.Name))
-		}
-	}
-	return nil
-}
-
-// List reads each resource, as a list handler need return no more than identifiers.
-func (l lister) List(ctx context.Context, _ resource.Value) iter.Seq2[*lifecycle.Live, error] {
-	return l.readAll(ctx, func(err error) bool { return errors.Is(err, lifecycle.ErrNotFound) })
-}
-
-func (d *driver) readAll(ctx context.Context, passOver func(error) bool) iter.Seq2[*lifecycle.Live, error] {
-	return func(yield func(*lifecycle.Live, error) bool) {
-		for pages := sdk.NewListResourcesPaginator(d.client, &sdk.ListResourcesInput{TypeName: &d.binding.Type}); pages.HasMorePages(); {
-			page, err := pages.NextPage(ctx)
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for _, listed := range page.ResourceDescriptions {
-				live, err := d.Read(ctx, aws.ToString(listed.Identifier))
-				if err != nil && passOver(err) {
-					continue
-				}
-				if !yield(live, err) || err != nil {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Find looks for the owner tag, which no call can filter by. A resource that the
-// caller may not read is not one that it manages.
-func (d *driver) Find(ctx context.Context, _ lifecycle.FindRequest) ([]*lifecycle.Live, error) {
-	if d.binding.NoList || d.Traits().Tags == "" {
-		return nil, nil
-	}
-	var all []*lifecycle.Live
-	for live, err := range d.readAll(ctx, func(err error) bool {
-		return errors.Is(err, lifecycle.ErrNotFound) || strings.Contains(errorCode(err), "AccessDenied")
-	}) {
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, live)
-	}
-	return all, nil
+	return !d.isNamed() && slices.ContainsFunc(d.descriptor.Spec.Fields, func(field *resource.Field) bool {
+		name, old := spec.Get(field.Name), live.Get(field.Name)
+		return field.Immutable && name.IsSet() && d.codec.Place(field)[0] == ownName &&
+			(name.Equal(old) || d.Same(resource.PathOf(field.Name), name, old))
+	})
 }

@@ -23,7 +23,7 @@ type operation struct {
 func (d *driver) patch(req lifecycle.UpdateRequest) (string, error) {
 	spec := d.descriptor.Spec
 	before := d.codec.Encode(spec, req.Live.Spec, nil)
-	after := d.codec.Encode(spec, req.Spec, func(field *resource.Field) bool { return field.WriteOnly && field.Immutable })
+	after := d.codec.Encode(spec, patchable(&resource.Type{Kind: resource.TypeObject, Object: spec}, req.Spec, false), nil)
 	properties, _ := req.Live.Raw.(resource.Value)
 	var operations []operation
 	for _, field := range spec.Fields {
@@ -37,6 +37,24 @@ func (d *driver) patch(req lifecycle.UpdateRequest) (string, error) {
 	}
 	text, err := json.Marshal(operations)
 	return string(text), err
+}
+
+// patchable leaves out the immutable values that no read shows: those that are write-only
+// themselves, or lie in one that is.
+func patchable(t *resource.Type, v resource.Value, unseen bool) resource.Value {
+	if t.Kind.IsCollection() {
+		return v.MapItems(func(item resource.Value) resource.Value { return patchable(t.Items, item, unseen) })
+	}
+	for name, item := range v.Entries() {
+		switch field := t.Object.Field(name); {
+		case field == nil:
+		case field.Immutable && (unseen || field.WriteOnly):
+			v = v.With(name, resource.Value{})
+		default:
+			v = v.With(name, patchable(&field.Type, item, unseen || field.WriteOnly))
+		}
+	}
+	return v
 }
 
 // appendDifference goes into objects, so that their immutable, read-only and unknown
@@ -65,12 +83,3 @@ func appendDifference(operations []operation, at string, before, after, stored r
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
 func pointer(parent, key string) string { return parent + "/" + pointerEscapes.Replace(key) }
-
-// Same takes JSON text to equal the JSON that it holds, as handlers answer with either.
-func (d *driver) Same(path resource.Path, want, got resource.Value) bool {
-	if want.Kind() != resource.KindString && got.Kind() != resource.KindString {
-		return false
-	}
-	field := wire.FieldAt(d.descriptor.Spec, path)
-	return field != nil && field.Type.Element().Kind == resource.TypeJSON && wire.ParseText(want).Equal(wire.ParseText(got))
-}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/middleware"
 	sdk "github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 
@@ -16,13 +17,23 @@ import (
 
 // HandlerError is an operation that Cloud Control took, and that then failed.
 type HandlerError struct {
-	// Code is the handler's error code, such as "AccessDenied", or "Cancelled".
+	// Code is the handler's error code, such as "AccessDenied", or "Cancelled". It may be empty.
 	Code    string
 	Message string
 }
 
 func (e *HandlerError) Error() string {
-	return strings.TrimSuffix("the resource's handler failed with "+e.Code+": "+e.Message, ": ")
+	return strings.TrimSuffix(strings.TrimSuffix("the resource's handler failed with "+e.Code, " with ")+": "+e.Message, ": ")
+}
+
+// addHooks adds the reasons of the CloudFormation Hooks that refused the operation, which its own event lacks.
+func (e *HandlerError) addHooks(hooks []types.HookProgressEvent) {
+	for _, hook := range hooks {
+		if strings.HasSuffix(aws.ToString(hook.HookStatus), "FAILED") && aws.ToString(hook.FailureMode) != "WARN" {
+			reason := "the hook " + aws.ToString(hook.HookTypeName) + " says: " + aws.ToString(hook.HookStatusMessage)
+			e.Message = strings.TrimPrefix(e.Message+"; "+reason, "; ")
+		}
+	}
 }
 
 func (d *driver) Poll(ctx context.Context, pending string) (lifecycle.Result, error) {
@@ -30,7 +41,23 @@ func (d *driver) Poll(ctx context.Context, pending string) (lifecycle.Result, er
 	if err != nil {
 		return lifecycle.Result{}, err
 	}
-	return d.progress(ctx, out.ProgressEvent)
+	result, err := d.progress(ctx, out.ProgressEvent)
+	if failure, failed := errors.AsType[*HandlerError](err); failed {
+		failure.addHooks(out.HooksProgressEvent)
+	}
+	// An event's own time is when the request began, however long ago that is.
+	if now, ok := middleware.GetServerTime(out.ResultMetadata); ok && result.Pending != "" {
+		result.After = pause(out.ProgressEvent, now)
+	}
+	return result, err
+}
+
+// pause is the time that an event asks for, counted from a time on AWS's clock.
+func pause(event *types.ProgressEvent, now time.Time) time.Duration {
+	if event.RetryAfter == nil || now.IsZero() {
+		return 0
+	}
+	return min(max(event.RetryAfter.Sub(now), 0), time.Minute)
 }
 
 // accepted reads the answer to a write. A new request is always under way, so one
@@ -66,14 +93,11 @@ func (d *driver) progress(ctx context.Context, event *types.ProgressEvent) (life
 		return d.failed(ctx, event)
 	default:
 		// The event's identifier is left out: until the end it may be a namesake's.
-		result := lifecycle.Result{
+		return lifecycle.Result{
 			Pending: aws.ToString(event.RequestToken),
 			Message: strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", event.Operation, event.OperationStatus, aws.ToString(event.StatusMessage)), ": "),
-		}
-		if event.RetryAfter != nil && event.EventTime != nil { // both are on AWS's clock
-			result.After = min(max(event.RetryAfter.Sub(*event.EventTime), 0), time.Minute)
-		}
-		return result, nil
+			After:   pause(event, aws.ToTime(event.EventTime)),
+		}, nil
 	}
 }
 
@@ -96,6 +120,7 @@ func (d *driver) failed(ctx context.Context, event *types.ProgressEvent) (lifecy
 	case code == types.HandlerErrorCodeNotFound && event.Operation == types.OperationDelete:
 		return lifecycle.Result{}, meaning{failure, lifecycle.ErrNotFound}
 	case code == types.HandlerErrorCodeThrottling, code == types.HandlerErrorCodeNetworkFailure,
+		code == types.HandlerErrorCodeGeneralServiceException && isThrottled(failure.Message),
 		!creating && (code == types.HandlerErrorCodeResourceConflict || code == types.HandlerErrorCodeServiceInternalError):
 		return lifecycle.Result{}, meaning{failure, lifecycle.ErrTokenUsed}
 	default:

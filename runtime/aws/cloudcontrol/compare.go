@@ -1,0 +1,79 @@
+package cloudcontrol
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/facetgen/facet/runtime/internal/wire"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+// Same knows how handlers respell a value: as the type's transforms say, and JSON in any layout.
+func (d *driver) Same(path resource.Path, want, got resource.Value) bool {
+	field := wire.FieldAt(d.descriptor.Spec, path)
+	if field == nil {
+		return false
+	}
+	element := field.Type.Element()
+	return sameJSON(element.Kind, want, got) || d.transformed(path, resource.Value{}, want, got) ||
+		element.Object != nil && d.transformedInside(path, element.Object, want, got)
+}
+
+// sameJSON takes text to equal the JSON that it holds. A string field's must be an
+// object or a list, such as a policy, since 1.0 and 1 are different texts.
+func sameJSON(kind resource.TypeKind, want, got resource.Value) bool {
+	if want.Kind() != resource.KindString && got.Kind() != resource.KindString || kind != resource.TypeJSON && kind != resource.TypeString {
+		return false
+	}
+	parsed := wire.ParseText(want)
+	return (kind == resource.TypeJSON || parsed.Len() > 0) && parsed.Equal(wire.ParseText(got))
+}
+
+// transformedInside compares an object's fields together, since a transform may read a field's neighbours.
+func (d *driver) transformedInside(path resource.Path, o *resource.Object, want, got resource.Value) bool {
+	if len(d.binding.Transforms) == 0 || want.Kind() != resource.KindMap || !got.IsSet() {
+		return false
+	}
+	respelt := false
+	for name, item := range want.Entries() {
+		switch field := o.Field(name); {
+		case field == nil || wire.HoldsWriteOnly(field, item):
+			return false
+		case item.Equal(got.Get(name)):
+		case d.transformed(path.Key(name), want, item, got.Get(name)):
+			respelt = true
+		default:
+			return false
+		}
+	}
+	return respelt
+}
+
+// Review drops the changes that a transform explains once it sees the whole spec, refuses to
+// replace on no evidence, and deletes first where the old and the new cannot coexist.
+func (d *driver) Review(plan *lifecycle.Plan, spec resource.Value) error {
+	if plan.Live == nil {
+		return nil
+	}
+	plan.Changes = slices.DeleteFunc(plan.Changes, func(change lifecycle.Change) bool {
+		// An Old that is not the live value is the previous spec's, of a write-only field.
+		return len(change.Path) == 1 && change.Old.Equal(plan.Live.Spec.At(change.Path)) && d.transformed(change.Path, spec, change.New, change.Old)
+	})
+	for _, change := range plan.Changes {
+		if change.Replace && d.isUnreported(change) {
+			return fmt.Errorf("AWS does not report %[1]s, so every plan would replace the resource; "+
+				"mark %[1]s writeOnly in a schema that extends this one, or ignore changes to it", change.Path)
+		}
+	}
+	plan.DeleteFirst = plan.DeleteFirst || d.binding.DeleteFirst || d.keepsName(spec, plan.Live.Spec)
+	return nil
+}
+
+// isUnreported reports whether a read lacks a value that the resource must have been made with.
+// What is false or empty may well be left out.
+func (d *driver) isUnreported(change lifecycle.Change) bool {
+	field := d.descriptor.Spec.Field(change.Path[0].Key)
+	return len(change.Path) == 1 && field != nil && field.Required && !change.Old.IsSet() && !change.New.HasUnknown() &&
+		!wire.HoldsWriteOnly(field, change.New) && field.Type.Kind != resource.TypeBoolean && !field.Type.Kind.IsCollection()
+}

@@ -1,0 +1,75 @@
+package cloudcontrol_test
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/facetgen/facet/internal/operation"
+	"github.com/facetgen/facet/runtime/aws/awssim"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+func TestChildIsFoundUnderItsParent(t *testing.T) {
+	w := newWorld(t, route, routeBinding)
+	w.run(operation.Request{Owner: "other", Spec: resource.MustJSON(`{"api": "b"}`)})
+	id := w.apply(`{"api": "a", "weight": 1}`).State.ID
+	equal(t, "id after a change", w.apply(`{"api": "a", "weight": 2}`).State.ID, id)
+	var listed []string
+	for live, err := range w.engine.List(t.Context(), resource.MustJSON(`{"api": "a", "weight": 9}`)) {
+		equal(t, "error", err, nil)
+		listed = append(listed, live.ID)
+	}
+	equal(t, "listed", strings.Join(listed, " "), id)
+
+	_, err := w.engine.Run(t.Context(), operation.Request{Op: operation.OpDelete, Owner: "me"})
+	equal(t, "a deletion without the parent names it", strings.Contains(fmt.Sprint(err), "searched for by api"), true)
+	w.run(operation.Request{Op: operation.OpDelete, Owner: "me", Spec: resource.MustJSON(`{"api": "a"}`)})
+	equal(t, "survivor", w.property(routeType, "Api"), `"b"`)
+}
+
+func TestRefusedListingDoesNotBlockACreation(t *testing.T) {
+	binding := routeBinding
+	binding.ListBy = nil
+	w := newWorld(t, route, binding)
+	id := w.apply(`{"api": "a"}`).State.ID
+	equal(t, "id by the client token", w.apply(`{"api": "a"}`).State.ID, id)
+}
+
+func TestSearchSparesTheResourcesOfOtherOwners(t *testing.T) {
+	w := newWorld(t, queue, queueBinding)
+	for i := range 8 {
+		w.run(operation.Request{Owner: fmt.Sprint("other", i), Spec: resource.MustJSON(`{}`)})
+	}
+	id := w.apply(`{}`).State.ID
+	w.ResetCalls()
+	equal(t, "id", w.apply(`{}`).State.ID, id)
+	for _, call := range w.Calls() {
+		if call.Action == "GetResource" {
+			equal(t, "read", fmt.Sprint(call.Input["Identifier"]), id)
+		}
+	}
+
+	w.run(operation.Request{Owner: "heir", ID: id, TakeOver: true, Spec: resource.MustJSON(`{}`)})
+	equal(t, "id after a change of owner", w.run(operation.Request{Owner: "heir", Spec: resource.MustJSON(`{}`)}).State.ID, id)
+}
+
+func TestThrottledSearchGoesOnWhereItStopped(t *testing.T) {
+	w := newWorld(t, queue, queueBinding)
+	for i := range 15 {
+		owner := fmt.Sprint("other", i)
+		id := w.run(operation.Request{Owner: owner, Spec: resource.MustJSON(`{}`)}).State.ID
+		w.run(operation.Request{Op: operation.OpRelease, Owner: owner, ID: id})
+	}
+	w.restart()
+	var reads atomic.Int32
+	w.Before(func(call awssim.Call) awssim.FaultKind {
+		if call.Action == "GetResource" && reads.Add(1)%10 == 0 { // no search gets through all at one go
+			return awssim.Throttle
+		}
+		return awssim.NoFault
+	})
+	w.apply(`{}`)
+	equal(t, "queues", len(w.Resources(queueType)), 16)
+}
