@@ -152,7 +152,7 @@ func TestAdoptingWhatGetPrints(t *testing.T) {
 				a.writes()
 				a.facetctl("apply -f - --yes", service(web), 1, "has no owner", "`id: prod/web`")
 				got := a.facetctl("get EcsService prod/web", "", 0)
-				a.facetctl("apply -f -", got, 0, "No changes", "adopted, unchanged")
+				a.facetctl("apply -f -", got, 0, "Plan: 1 to adopt.", "adopted, unchanged")
 				a.facetctl("apply -f -", got, 0)
 				a.expectWrites("TagResource")
 			})
@@ -290,6 +290,25 @@ func TestWhatRescueRefuses(t *testing.T) {
 		a.facetctl("rescue EcsService prod/web --yes", "", 1, "cannot be recorded")
 		if got := a.web(); got.Desired != 4 {
 			t.Errorf("got %+v", got)
+		}
+	})
+}
+
+func TestAChangeOfClusterWarnsOfTheServiceThatStays(t *testing.T) {
+	simulated(t, func(a *account) {
+		const warning = "prod/web has the same owner"
+		a.facetctl("apply -f -", service(web), 0)
+		moved := strings.Replace(service(web), "cluster: prod", "cluster: blue", 1)
+		a.facetctl("plan -f -", moved, 0, "1 to create", warning)
+		if another := a.facetctl("plan -f -", strings.Replace(moved, "{name: web}", "{name: other}", 1), 0); strings.Contains(another, warning) {
+			t.Errorf("another owner was warned:\n%s", another)
+		}
+		a.Inject(awssim.Fault{Action: "ListClusters", Kind: awssim.AccessDenied, Times: 1})
+		a.facetctl("plan -f -", moved, 0, "1 to create")
+
+		a.facetctl("apply -f - --yes", strings.Replace(moved, "cluster: blue", "cluster: blue, id: prod/web", 1), 0, "replaced: blue/web")
+		if services := a.Services(); len(services) != 1 || services[0].Cluster != "blue" {
+			t.Errorf("left %+v", services)
 		}
 	})
 }

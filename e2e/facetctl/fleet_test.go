@@ -59,6 +59,9 @@ func TestAPlanWarnsOfInstancesThatOutliveTheirFleet(t *testing.T) {
 				if _, _, said := a.attempt(line, manifest); strings.Contains(said, "instances keep running") != (want && destroys) {
 					a.t.Errorf("%s with %q:\n%s", line, fields, said)
 				}
+				if _, result, _ := a.attempt(line+" --format json", manifest); strings.Contains(result, "instances keep running") != (want && destroys) {
+					a.t.Errorf("%s with %q:\n%s", line, fields, result)
+				}
 			}
 		})
 	}

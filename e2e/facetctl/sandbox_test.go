@@ -5,11 +5,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/e2e/internal/manual"
 )
 
 // sandbox starts the real program in dir, and returns the lines that it tells a newcomer to paste and to try.
@@ -75,10 +75,10 @@ func TestTheManual(t *testing.T) {
 	dir := t.TempDir()
 	exports, _ := sandbox(t, dir, "--samples", "samples")
 	var all string
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(harness.Read(t, harness.Root("docs/facetctl.md")), -1) {
-		for line := range strings.Lines(block[1]) {
+	for _, block := range manual.Blocks(t, "facetctl.md", "sh") {
+		for line := range strings.Lines(block) {
 			// The sandbox is running already, and has no CloudFormation.
-			if !strings.HasPrefix(line, "go install") && !strings.HasPrefix(line, "facetctl sandbox") && !strings.Contains(block[1], "cloudformation") {
+			if !strings.HasPrefix(line, "go install") && !strings.HasPrefix(line, "facetctl sandbox") && !strings.Contains(block, "cloudformation") {
 				all += "$ " + line + shell(t, dir, exports, line)
 			}
 		}

@@ -37,6 +37,12 @@ type DeletionWarner interface {
 	WarnOfDeletion(live *lifecycle.Live, spec resource.Value) []string
 }
 
+// WideSearcher is a driver whose names are unique only within a scope, such as a cluster.
+type WideSearcher interface {
+	// NamesakesElsewhere returns the ids that the spec's name would have in each other scope.
+	NamesakesElsewhere(ctx context.Context, spec resource.Value) ([]string, error)
+}
+
 // Classifier is a driver that sorts its errors in one place.
 type Classifier interface {
 	// Classify sees each error of the driver's other methods. It returns it as it is,

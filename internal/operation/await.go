@@ -44,7 +44,7 @@ func (s *stepper) confirmCreation(ctx context.Context, live *lifecycle.Live) (se
 	case named && isAlive(live) && s.isForeign(live):
 		s.disown()
 		s.state.Creation = nil
-		return true, conflictWith(live)
+		return true, s.conflictWith(live)
 	case named && !isAlive(live) && s.sinceWrite() < s.traits.Consistency:
 		return false, nil // it may be the last bearer of the name, in a stale read
 	case named && !isAlive(live), s.isForeign(live):

@@ -167,7 +167,7 @@ func (s *stepper) carryOut(ctx context.Context, plan *lifecycle.Plan) error {
 func (s *stepper) planCreation(ctx context.Context, plan *lifecycle.Plan, found *survey) error {
 	namesake := found.namesake
 	if isAlive(namesake) && (!found.has(namesake.ID) || s.req.Op == OpCreate) {
-		return conflictWith(namesake)
+		return s.conflictWith(namesake)
 	}
 	if plan == nil || s.req.Op == OpCreate {
 		plan = s.creationPlan(s.req)
@@ -216,7 +216,7 @@ func (s *stepper) planRemoval(ctx context.Context) error {
 			return err
 		}
 		if len(found.owned) == 0 && isAlive(found.namesake) {
-			return conflictWith(found.namesake)
+			return s.conflictWith(found.namesake)
 		}
 		found.missing, s.work.Searched = found.missing || len(found.owned) == 0, len(found.owned) > 0
 	}
@@ -243,19 +243,6 @@ func (s *stepper) planRemoval(ctx context.Context) error {
 	}
 	s.state.Phase = lifecycle.PhaseDeleting
 	return s.retire(ctx)
-}
-
-func (s *stepper) release(ctx context.Context, found *survey) error {
-	s.out.Plan = nil
-	for _, live := range found.owned {
-		if isAlive(live) && s.owns(live) {
-			if err := s.reown(ctx, live, ""); err != nil || s.state.Pending != "" {
-				return err
-			}
-		}
-	}
-	s.state.ID, s.state.Adopted, s.state.Retire = "", "", nil
-	return s.finish("released")
 }
 
 // sinceWrite is the time since the last write, or since the wait began.

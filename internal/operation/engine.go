@@ -69,6 +69,9 @@ func (e *Engine) Plan(ctx context.Context, req Request) (*lifecycle.Plan, error)
 		return nil, e.fail(req.Op, req.ID, fmt.Errorf("there is nothing to plan: %w", errors.ErrUnsupported))
 	}
 	outcome, err := e.loop(ctx, req, State{}, true)
+	if failed, ok := errors.AsType[*lifecycle.Error](err); ok {
+		failed.Op = "plan"
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -74,6 +74,7 @@ type cloud struct {
 	clock   *wait.FakeClock
 	named   bool
 	async   bool
+	whole   bool // see Traits.WholeUpdates
 	records []*record
 	log     []string // the writes that took effect
 	updates []lifecycle.UpdateRequest
@@ -116,7 +117,7 @@ func (c *cloud) staleFor(reads int) {
 }
 
 func (c *cloud) Traits() lifecycle.Traits {
-	return lifecycle.Traits{Tags: "tags", ReservedTagPrefixes: []string{"cloud:"}}
+	return lifecycle.Traits{Tags: "tags", WholeUpdates: c.whole, ReservedTagPrefixes: []string{"cloud:"}}
 }
 
 func (c *cloud) Extensions() []any {

@@ -40,16 +40,6 @@ func (v *survey) has(id string) bool {
 	return slices.ContainsFunc(v.owned, func(live *lifecycle.Live) bool { return live.ID == id })
 }
 
-func (s *stepper) owns(live *lifecycle.Live) bool { return s.owner != "" && live.Owner == s.owner }
-
-func (s *stepper) isForeign(live *lifecycle.Live) bool {
-	return s.owner != "" && live.Owner != "" && live.Owner != s.owner
-}
-
-func conflictWith(live *lifecycle.Live) error {
-	return &lifecycle.ConflictError{ID: live.ID, Owner: live.Owner}
-}
-
 // trust returns how much longer a resource that is known to exist may fail to show.
 func (s *stepper) trust() time.Duration {
 	return max(s.state.Seen.Add(min(doubtWindow, s.traits.Consistency)).Sub(s.now), 0)
@@ -118,7 +108,7 @@ func (s *stepper) surveyCurrent(ctx context.Context, found *survey) error {
 		case s.isForeign(live) && s.state.Creation != nil && id == s.state.ID:
 			s.state.ID = "" // a replayed token led to it
 		case s.isForeign(live) && !s.req.TakeOver:
-			return conflictWith(live)
+			return s.conflictWith(live)
 		case len(found.owned) > 0 && isAlive(found.owned[0]) && !found.has(live.ID):
 			if s.req.Op.writesSpec() && !slices.Contains(s.state.Retire, live.ID) {
 				return fmt.Errorf("the id names %s, but %s is already managed here; take the id out, or release that one first",

@@ -130,7 +130,7 @@ func (s *stepper) nameTaken(ctx context.Context, refusal error) error {
 		return s.judge(ctx, live)
 	default:
 		s.state.Creation = nil
-		return conflictWith(live)
+		return s.conflictWith(live)
 	}
 }
 
@@ -241,7 +241,7 @@ func (s *stepper) update(ctx context.Context) error {
 	s.seen()
 	s.out.Live = live
 	if s.isForeign(live) && !s.req.TakeOver {
-		return conflictWith(live)
+		return s.conflictWith(live)
 	}
 	plan, want, err := s.planFor(ctx, live, false)
 	switch {
@@ -310,17 +310,4 @@ func (s *stepper) updated(ctx context.Context, result lifecycle.Result) error {
 	}
 	s.state.Phase, s.work.Checked, s.out.Applied = lifecycle.PhaseWaiting, false, true
 	return s.await(ctx)
-}
-
-// reown writes nothing but the owner, which is a tag's value or empty.
-func (s *stepper) reown(ctx context.Context, live *lifecycle.Live, owner string) error {
-	if !s.RecordsOwner() || live.Owner == owner {
-		return nil
-	}
-	s.work.Since = s.now
-	_, err := s.send(ctx, s.updateRequest(Request{}, &lifecycle.Plan{Live: live}, unset, owner))
-	if err == nil {
-		live.Owner = owner
-	}
-	return err
 }

@@ -45,7 +45,7 @@ func New[Spec, Outputs any](d *resource.Descriptor, driver lifecycle.Driver, opt
 func (c *Client[Spec, Outputs]) Plan(ctx context.Context, owner string, spec Spec, opts ...lifecycle.Option) (*lifecycle.Plan, error) {
 	engine, req, err := c.prepare(operation.Request{Op: operation.OpApply, Owner: owner, Spec: resource.Encode(spec)}, opts)
 	if err != nil {
-		return nil, err
+		return nil, &lifecycle.Error{Op: "plan", Kind: c.descriptor.Kind, Err: err}
 	}
 	plan, err := engine.Plan(ctx, req)
 	if err != nil {
@@ -143,7 +143,7 @@ func (c *Client[Spec, Outputs]) prepare(args operation.Request, opts []lifecycle
 	for _, text := range o.Ignore {
 		path, err := c.descriptor.Spec.ImportPath(resource.Canonical, text)
 		if err != nil {
-			return nil, req, &lifecycle.Error{Op: string(req.Op), Kind: c.descriptor.Kind, Err: fmt.Errorf("ignored path: %w", err)}
+			return nil, req, fmt.Errorf("ignored path: %w", err)
 		}
 		req.Ignore = append(req.Ignore, path)
 	}
@@ -153,7 +153,7 @@ func (c *Client[Spec, Outputs]) prepare(args operation.Request, opts []lifecycle
 func (c *Client[Spec, Outputs]) run(ctx context.Context, args operation.Request, opts []lifecycle.Option) (*Resource[Spec, Outputs], error) {
 	engine, req, err := c.prepare(args, opts)
 	if err != nil {
-		return nil, err
+		return nil, &lifecycle.Error{Op: string(args.Op), Kind: c.descriptor.Kind, ID: args.ID, Err: err}
 	}
 	outcome, err := engine.Run(ctx, req)
 	switch {

@@ -28,7 +28,7 @@ func (r *run) planCommand() *cobra.Command {
 		if err := b.printResults(jobs); err != nil {
 			return err
 		}
-		if *check && slices.ContainsFunc(jobs, func(j *job) bool { return j.plan.Action != lifecycle.ActionNone || j.plan.Destroys() }) {
+		if *check && slices.ContainsFunc(jobs, (*job).changes) {
 			return errReported
 		}
 		return nil
@@ -81,7 +81,7 @@ func (b *batch) printPlans(p *printer, jobs []*job) {
 	for _, j := range jobs {
 		b.printPlan(p, j)
 	}
-	p.colorf(bold, "%s", summary(slices.DeleteFunc(slices.Clone(jobs), (*job).releases)))
+	p.colorf(bold, "%s", summary(jobs))
 }
 
 func (b *batch) confirmLosses(jobs []*job) error {

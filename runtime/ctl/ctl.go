@@ -18,6 +18,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/facetgen/facet/internal/operation"
+	"github.com/facetgen/facet/runtime/ctl/internal/sandbox"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
@@ -28,8 +29,8 @@ type Program struct {
 	// Name is how messages call the command. The default is facetctl.
 	Name     string
 	Registry *lifecycle.Registry
-	// Sandbox is nil for a cloud without a simulator.
-	Sandbox *Sandbox
+	// Sandbox is the result of awssandbox.New, or nil for no sandbox command.
+	Sandbox *sandbox.Cloud
 	// Clock is nil for the system's.
 	Clock wait.Clock
 }

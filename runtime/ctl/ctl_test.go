@@ -113,6 +113,8 @@ func TestStatusAndMessages(t *testing.T) {
 		{"plan -f FILE", note("paper: red"), "", 0, `~ paper: "white" -> "red"  (forces replacement`, "white"},
 		{"plan -f FILE --check", note("paper: red"), "", 1, "1 to replace", "white"},
 		{"plan -f FILE --check", note("paper: white"), "", 0, "No changes", "white"},
+		{"plan -f FILE --check", strings.Replace(note("id: list"), "shopping", "other", 1), "", 1, "Plan: 1 to adopt.", "white"},
+		{"delete -f FILE", note("terminationPolicy: DoNotTerminate"), "", 0, "Plan: 1 to release.", "white"},
 		{"plan -f FILE --format json", note("pin: new-secret"), "", 0, `"new": "(secret)"`, "white"},
 		{"apply -f FILE", note("paper: red"), "", 1, "--yes", "white"},
 		{"apply -f FILE", note("paper: red"), "\n", 1, "not confirmed", "white"},

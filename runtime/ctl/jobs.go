@@ -9,22 +9,22 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/manifest"
 	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
-	"github.com/facetgen/facet/runtime/wait"
 )
 
 // job is what a command does for one manifest.
 type job struct {
 	manifest.Manifest
-	op      operation.Op
-	engine  *operation.Engine
-	plan    *lifecycle.Plan
-	outcome operation.Outcome
-	err     error
+	op     operation.Op
+	engine *operation.Engine
+	plan   *lifecycle.Plan
+	// warnings say what the plan would leave behind.
+	warnings []string
+	outcome  operation.Outcome
+	err      error
 }
 
 func (j *job) label() string {
@@ -36,6 +36,11 @@ func (j *job) label() string {
 
 func (j *job) releases() bool {
 	return j.op == operation.OpDelete && j.KeepOnDelete && j.plan.Action == lifecycle.ActionDelete
+}
+
+// changes reports whether carrying the plan out writes anything.
+func (j *job) changes() bool {
+	return j.plan.Action != lifecycle.ActionNone || j.plan.Destroys() || j.plan.Adopt
 }
 
 // batch holds the flags of the commands that take manifests.
@@ -133,6 +138,11 @@ func (b *batch) prepare(ctx context.Context, op operation.Op, args []string) ([]
 		if j.err == nil && b.replace && j.plan.ID != "" {
 			j.plan, j.err = j.engine.Plan(ctx, b.requestFor(j))
 		}
+		if j.err == nil && !j.releases() {
+			bounded, cancel := b.bounded(ctx)
+			defer cancel()
+			j.warnings = j.engine.Warnings(bounded, b.requestFor(j), j.plan)
+		}
 	})
 	refuseRivals(jobs)
 	failed := false
@@ -178,54 +188,4 @@ func each(jobs []*job, limit int, work func(*job)) {
 		})
 	}
 	_ = group.Wait() // each job keeps its own error
-}
-
-// results is what --format json prints for manifests.
-type results struct {
-	Resources   []result  `json:"resources"`
-	Diagnostics diag.List `json:"diagnostics,omitempty"`
-}
-
-type result struct {
-	Kind      string           `json:"kind"`
-	Namespace string           `json:"namespace,omitempty"`
-	Name      string           `json:"name,omitempty"`
-	ID        string           `json:"id,omitempty"`
-	Plan      *lifecycle.Plan  `json:"plan,omitempty"`
-	Done      bool             `json:"done,omitempty"`
-	Outputs   resource.Value   `json:"outputs,omitzero"`
-	Error     string           `json:"error,omitempty"`
-	Diagnoses []wait.Diagnosis `json:"diagnoses,omitempty"`
-}
-
-func resultOf(d *resource.Descriptor, outcome operation.Outcome, err error) result {
-	res := result{Kind: d.Kind, ID: outcome.State.ID, Done: outcome.Done}
-	if outcome.Live != nil {
-		res.Outputs = d.Outputs.Export(resource.Kubeform, outcome.Live.Outputs).Redacted()
-	}
-	if err != nil {
-		res.Error, res.Diagnoses = explain(err)
-	}
-	return res
-}
-
-// printResults prints nothing in text form, where each result is shown as it comes.
-func (b *batch) printResults(jobs []*job) error {
-	if b.format != formatJSON {
-		return nil
-	}
-	var all results
-	for _, j := range jobs {
-		res := resultOf(j.Descriptor, j.outcome, j.err)
-		res.Namespace, res.Name = j.Namespace, j.Name
-		if j.plan != nil {
-			res.Plan = new(*j.plan)
-			res.Plan.Changes, res.Plan.Removed = asWritten(j.Descriptor.Spec, j.plan.Changes), nil
-			if res.ID == "" {
-				res.ID = j.plan.ID
-			}
-		}
-		all.Resources = append(all.Resources, res)
-	}
-	return b.out.json(all)
 }

@@ -59,6 +59,8 @@ func (r *run) printPlan(p *printer, job *job) {
 		p.colorf(red, "- %s: delete", head)
 	case job.op != operation.OpApply:
 		p.linef("= %s: not found; nothing to delete", head)
+	case plan.Adopt:
+		p.colorf(yellow, "~ %s: adopt", head)
 	default:
 		p.linef("= %s: no change", head)
 	}
@@ -75,10 +77,8 @@ func (r *run) printPlan(p *printer, job *job) {
 	for _, id := range plan.Retire {
 		p.colorf(red, "    - %s also belongs to this manifest, and is deleted", id)
 	}
-	if warner, ok := operation.As[operation.DeletionWarner](job.engine.Driver()); ok && plan.Destroys() && plan.Live != nil && !job.releases() {
-		for _, warning := range warner.WarnOfDeletion(plan.Live, job.Spec) {
-			p.colorf(yellow, "    warning: %s", warning)
-		}
+	for _, warning := range job.warnings {
+		p.colorf(yellow, "    warning: %s", warning)
 	}
 }
 
@@ -98,15 +98,23 @@ func printChange(p *printer, change lifecycle.Change) {
 }
 
 func summary(jobs []*job) string {
-	counts := map[lifecycle.Action]int{}
+	counts := map[string]int{}
 	for _, job := range jobs {
-		counts[job.plan.Action]++
-		counts[lifecycle.ActionDelete] += len(job.plan.Retire)
+		switch plan := job.plan; {
+		case job.releases():
+			counts["release"] += 1 + len(plan.Retire)
+			continue
+		case plan.Action == lifecycle.ActionNone && plan.Adopt:
+			counts["adopt"]++
+		default:
+			counts[string(plan.Action)]++
+		}
+		counts["delete"] += len(job.plan.Retire)
 	}
 	var parts []string
-	for _, action := range []lifecycle.Action{lifecycle.ActionCreate, lifecycle.ActionUpdate, lifecycle.ActionReplace, lifecycle.ActionDelete} {
-		if counts[action] > 0 {
-			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
+	for _, verb := range []string{"create", "adopt", "update", "replace", "release", "delete"} {
+		if counts[verb] > 0 {
+			parts = append(parts, fmt.Sprintf("%d to %s", counts[verb], verb))
 		}
 	}
 	if len(parts) == 0 {

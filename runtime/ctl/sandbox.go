@@ -15,28 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/facetgen/facet/internal/operation"
+	"github.com/facetgen/facet/runtime/ctl/internal/sandbox"
 )
-
-// Sandbox is a simulator of the cloud, for the sandbox command.
-type Sandbox struct {
-	// Start returns the simulator, and the NAME=VALUE variables that lead a client to it.
-	Start func(SandboxOptions) (handler http.Handler, env []string, err error)
-	// Samples holds manifests to try, at its top level.
-	Samples fs.FS
-	// Tour lists commands to try, without the program's name. $SAMPLES stands for their folder.
-	Tour []string
-}
-
-// SandboxOptions is the argument of [Sandbox.Start].
-type SandboxOptions struct {
-	// URL is where the simulator will be served.
-	URL string
-	// Speed divides the cloud's delays.
-	Speed float64
-	// Types holds the cloud's own schemas of further kinds to simulate.
-	Types []operation.SavedFile
-}
 
 func (r *run) sandboxCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "sandbox", Short: "Run a simulated cloud on loopback, to try everything without an account", Args: cobra.NoArgs}
@@ -58,7 +38,7 @@ func (r *run) sandboxCommand() *cobra.Command {
 		}
 		defer listener.Close()
 		url := "http://" + listener.Addr().String()
-		handler, env, err := r.Sandbox.Start(SandboxOptions{URL: url, Speed: *speed, Types: types})
+		handler, env, err := r.Sandbox.Start(sandbox.Options{URL: url, Speed: *speed, Types: types})
 		if err != nil {
 			return err
 		}

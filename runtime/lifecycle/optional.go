@@ -21,6 +21,9 @@ type Traits struct {
 	Tags string
 	// RecordsOwner says that a driver without Tags stores the requests' Owner, and reports it.
 	RecordsOwner bool
+	// WholeUpdates says that an update drops each write-only value that it does not send again.
+	// The engine then changes the owner only when it has a spec to take those values from.
+	WholeUpdates bool
 	// ReservedTagPrefixes start the keys, in any case, that belong to the cloud: "aws:".
 	ReservedTagPrefixes []string
 	// Consistency bounds how long reads may lag behind a write. Zero means two minutes.

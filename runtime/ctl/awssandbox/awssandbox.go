@@ -1,4 +1,4 @@
-// Package awssandbox offers the AWS simulator to the sandbox command of a [ctl.Program].
+// Package awssandbox offers the AWS simulator to the sandbox command of a ctl.Program.
 package awssandbox
 
 import (
@@ -8,16 +8,16 @@ import (
 	"net/http"
 
 	"github.com/facetgen/facet/runtime/aws/awssim"
-	"github.com/facetgen/facet/runtime/ctl"
+	"github.com/facetgen/facet/runtime/ctl/internal/sandbox"
 )
 
 //go:embed samples
 var files embed.FS
 
 // New returns the sandbox, with samples of the bundled kinds.
-func New() *ctl.Sandbox {
+func New() *sandbox.Cloud {
 	samples, _ := fs.Sub(files, "samples") // it fails only for an invalid name
-	return &ctl.Sandbox{
+	return &sandbox.Cloud{
 		Start:   start,
 		Samples: samples,
 		Tour: []string{
@@ -33,7 +33,7 @@ func New() *ctl.Sandbox {
 	}
 }
 
-func start(opts ctl.SandboxOptions) (http.Handler, []string, error) {
+func start(opts sandbox.Options) (http.Handler, []string, error) {
 	server := &awssim.Server{Simulator: awssim.New(awssim.Options{Speed: opts.Speed}), URL: opts.URL}
 	for _, schema := range opts.Types {
 		if err := server.RegisterType(schema.JSON); err != nil {

@@ -1,0 +1,59 @@
+package operation_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/facetgen/facet/internal/operation"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+func TestAWholeUpdateOfTheOwnerKeepsWriteOnlyValues(t *testing.T) {
+	const made = `{"name":"w","size":1,"password":"hush","steps":[{"to":"a","key":"k"}]}`
+	for name, tc := range map[string]struct {
+		spec   resource.Value
+		writes bool
+	}{
+		"the same spec":              {js(made), true},
+		"a change that is not sent":  {js(made).With("size", resource.Int(2)), true},
+		"no spec":                    {resource.Value{}, false},
+		"a change that would be too": {js(strings.Replace(made, `"a"`, `"b"`, 1)), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newCloud(true)
+			c.whole = true
+			c.must(t, apply(made))
+			c.must(t, operation.Request{Op: operation.OpRelease, Owner: "me", ID: "w", Spec: tc.spec})
+			if !tc.writes {
+				c.expectWrites(t, "create w")
+				return
+			}
+			c.expectWrites(t, "create w", "update w")
+			sent := c.updates[0].Spec
+			if sent.Get("password").AsString() != "hush" || sent.Get("steps").Index(0).Get("key").AsString() != "k" ||
+				sent.Get("size").AsInt() != 1 || len(c.updates[0].RemoveTags) != 1 {
+				t.Errorf("sent %v, and removed %v", sent, c.updates[0].RemoveTags)
+			}
+		})
+	}
+}
+
+// untagged is a cloud whose kind cannot record an owner.
+type untagged struct{ *cloud }
+
+func (untagged) Traits() lifecycle.Traits { return lifecycle.Traits{} }
+
+func TestAKindWithoutTagsAsksForItsID(t *testing.T) {
+	c := newCloud(true)
+	engine := operation.NewEngine(widget, untagged{c}, operation.EngineOptions{Clock: c.clock})
+	req := apply(`{"name":"w"}`)
+	if _, err := engine.Run(t.Context(), req); err != nil {
+		t.Fatal(err)
+	}
+	_, err := engine.Plan(t.Context(), req)
+	if errorAs[*lifecycle.ConflictError](t, err).ID != "w" || !strings.HasPrefix(err.Error(), "plan ShopWidget") ||
+		!strings.Contains(err.Error(), "cannot record an owner") {
+		t.Errorf("got %v", err)
+	}
+}
