@@ -89,7 +89,8 @@ func TestPlaceholderStringsKeepTheirLimits(t *testing.T) {
 		{"", 0, 3}, {"", 20, 64}, {`^[A-Za-z0-9_-]+$`, 1, 255}, {`^[a-z]+$`, 12, 12}, {`^[a-z]*$`, 1, 2}, {`^\d{12}$`, 12, 12},
 		{`^arn:aws(-[a-z]+)*:iam::\d{12}:role/.+$`, 20, 2048}, {`^$|^[A-Z]{2}$`, 1, 9}, {`^(ab)+$`, 5, 9}, {`^[^\s\w]+$`, 1, 9},
 		{`^[a-z0-9](-*[a-z0-9]){2,62}$`, 3, 63}, {`(?i)^sg-[0-9a-f]{8,17}$`, 1, 20}, {`^\p{Han}+$`, 2, 4},
-		{`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`, 3, 50},
+		{`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`, 3, 50}, {`(^[a-z]$)|(^[a-z][a-z.]*[a-z]$)`, 3, 128}, {`^(long-name|ab)$`, 1, 2},
+		{`^[a-z]{1,6}\b[a-z/]*$`, 1, 99}, {"", 1000, 10000}, {`^-----BEGIN\n([A-Z]{64}\n)*-----END$`, 1600, 8000},
 	} {
 		for nth := range 3 {
 			text := placeholderString(resource.Limits{Pattern: c.pattern, MinSize: &c.shortest, MaxSize: &c.longest}, nth)

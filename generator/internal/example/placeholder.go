@@ -2,6 +2,7 @@ package example
 
 import (
 	"math"
+	"regexp"
 	regex "regexp/syntax"
 	"strconv"
 	"strings"
@@ -15,7 +16,7 @@ import (
 
 const (
 	placeholderText = "string"
-	maxTextLength   = 256
+	maxTextLength   = 2048 // a larger minimum is not met
 )
 
 // placeholder returns the nth distinct value of a scalar type, within its limits.
@@ -69,7 +70,7 @@ func placeholderString(limits resource.Limits, nth int) string {
 		longest = min(*limits.MaxSize, longest)
 	}
 	if pattern := parsePattern(limits.Pattern); pattern != nil {
-		return matching(pattern, shortest, longest, nth)
+		return matching(pattern, limits.Pattern, shortest, longest, nth)
 	}
 	length := min(max(len(placeholderText), shortest), longest)
 	text := strings.Repeat(placeholderText, length/len(placeholderText)+1)[:length]
@@ -92,21 +93,44 @@ func parsePattern(text string) *regex.Regexp {
 	return pattern
 }
 
-// matching returns a text that pattern matches, as near to the wanted length as it can.
-func matching(pattern *regex.Regexp, shortest, longest, nth int) string {
-	least := sampler{offset: nth}
-	least.write(pattern)
-	length := len(least.text)
-	each := max(len(placeholderText)-1, shortest-length)
-	stretched := sampler{offset: nth, each: each, spare: longest - length, missing: shortest - length}
-	stretched.write(pattern)
-	return string(stretched.text)
+// matching returns a text of the wanted length that pattern matches. When a few
+// tries find none, it returns the first.
+func matching(pattern *regex.Regexp, source string, shortest, longest, nth int) string {
+	const alternatives = 4
+	var first []rune
+	for branch := range alternatives {
+		least := sampler{offset: nth, branch: branch}
+		least.write(pattern)
+		length := len(least.text)
+		each := max(len(placeholderText)-1, shortest-length)
+		stretched := sampler{offset: nth, branch: branch, each: each, spare: longest - length, missing: shortest - length}
+		stretched.write(pattern)
+		for _, text := range [][]rune{stretched.text, least.text} {
+			if shortest <= len(text) && len(text) <= longest && keepsBoundaries(source, string(text)) {
+				return string(text)
+			}
+		}
+		if branch == 0 {
+			first = stretched.text
+		}
+	}
+	return string(first)
+}
+
+// keepsBoundaries checks what a sampler cannot see. It spares compiling the many patterns without a \b.
+func keepsBoundaries(pattern, text string) bool {
+	if !strings.Contains(pattern, `\b`) && !strings.Contains(pattern, `\B`) {
+		return true
+	}
+	matches, _ := regexp.MatchString(pattern, text)
+	return matches
 }
 
 // sampler writes one text that a pattern matches.
 type sampler struct {
 	text   []rune
 	offset int // varies the characters
+	branch int // how many alternatives of each choice it passes over
 	// A repeat takes up to each characters more than it must, out of spare.
 	each, spare int
 	// missing is how many more it takes to reach the minimum length.
@@ -124,7 +148,7 @@ func (s *sampler) write(re *regex.Regexp) {
 			s.write(sub)
 		}
 	case regex.OpAlternate:
-		s.write(firstWithText(re.Sub))
+		s.write(firstWithText(re.Sub[s.branch%len(re.Sub):]))
 	case regex.OpStar:
 		s.repeat(re.Sub[0], 0, -1)
 	case regex.OpPlus:
@@ -151,7 +175,7 @@ func firstWithText(alternatives []*regex.Regexp) *regex.Regexp {
 func (s *sampler) repeat(re *regex.Regexp, least, most int) {
 	offset := s.offset
 	for range least {
-		if len(s.text) > 4*maxTextLength {
+		if len(s.text) > maxTextLength {
 			return
 		}
 		s.write(re)
@@ -159,7 +183,7 @@ func (s *sampler) repeat(re *regex.Regexp, least, most int) {
 	}
 	isCharacter := re.Op == regex.OpCharClass || re.Op == regex.OpAnyChar || re.Op == regex.OpAnyCharNotNL
 	for count := least; count != most && count <= s.each && (isCharacter || s.missing > 0); count++ {
-		one := sampler{offset: s.offset, each: s.each, spare: s.spare / 2, missing: s.missing}
+		one := sampler{offset: s.offset, branch: s.branch, each: s.each, spare: s.spare / 2, missing: s.missing}
 		if one.write(re); len(one.text) == 0 || len(one.text) > s.spare {
 			break
 		}
