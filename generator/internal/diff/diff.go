@@ -153,6 +153,9 @@ func (c *comparison) resource(before, after *model.Resource) {
 	c.object(place{}, before.Outputs, after.Outputs)
 }
 
+// identityKeys are the keys of `api`, of any driver, that say what an id leads to.
+var identityKeys = []string{"driver", "service", "id", "type", "identifier", "path"}
+
 func (c *comparison) binding(before, after *model.Resource) {
 	b, a := before.API, after.API
 	switch {
@@ -161,7 +164,7 @@ func (c *comparison) binding(before, after *model.Resource) {
 		c.add("", "binding-changed", everyone, "the binding is removed, so the resource has no driver")
 	case b == nil:
 		c.add("", "binding-changed", []Audience{GoCallers}, "a binding is added, which changes how the Go client is made")
-	case b.Get("driver").String() != a.Get("driver").String() || !sameNode(b.Get("id"), a.Get("id")) || !sameNode(b.Get("path"), a.Get("path")):
+	case slices.ContainsFunc(identityKeys, func(key string) bool { return !sameNode(b.Get(key), a.Get(key)) }):
 		c.add("", "identity-changed", keepers, "the driver or the form of an id changes, so stored ids may no longer lead to their resources")
 	case !sameNode(b, a):
 		c.add("", "binding-changed", nil, "the binding changes")
