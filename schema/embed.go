@@ -6,5 +6,5 @@ import "embed"
 // Files holds facet.schema.json, the binding.schema.json that it refers to, and
 // one folder per bundled provider.
 //
-//go:embed *
+//go:embed *.schema.json aws azure
 var Files embed.FS
