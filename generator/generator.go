@@ -16,7 +16,7 @@ import (
 	"github.com/facetgen/facet/internal/diag"
 )
 
-// Options are the flags of `facet generate`. Schema and Out are required.
+// Options are the main flags of `facet generate`. Schema and Out are required.
 type Options struct {
 	// Schema is a folder, or "builtin:aws".
 	Schema string

@@ -12,13 +12,15 @@ import (
 	"testing"
 
 	"github.com/sebdah/goldie/v2"
+
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 // TestPublicAPI compares the module's exported Go, generated code included, with
 // testdata/api.golden. A released line of that file never changes or goes.
 func TestPublicAPI(t *testing.T) {
 	var lines []string
-	must(t, filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
+	foldertest.Must(t, filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/facetgen/facet/generator"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 var wantMark = regexp.MustCompile(`(?:#|//) want: (.*)`)
@@ -21,18 +22,18 @@ var wantMark = regexp.MustCompile(`(?:#|//) want: (.*)`)
 // comments state the ids and lines; the golden file keeps the wording.
 func TestErrors(t *testing.T) {
 	dir, err := filepath.Abs("testdata/errors")
-	must(t, err)
+	foldertest.Must(t, err)
 	archives, err := filepath.Glob(filepath.Join(dir, "*.txtar"))
-	must(t, err)
+	foldertest.Must(t, err)
 	for _, file := range archives {
 		name := strings.TrimSuffix(filepath.Base(file), ".txtar")
 		t.Run(name, func(t *testing.T) {
 			archive, err := txtar.ParseFile(file)
-			must(t, err)
+			foldertest.Must(t, err)
 			files, err := txtar.FS(archive)
-			must(t, err)
+			foldertest.Must(t, err)
 			t.Chdir(t.TempDir())
-			must(t, os.CopyFS("schema", files))
+			foldertest.Must(t, os.CopyFS("schema", files))
 
 			result, err := generator.Generate(t.Context(), generator.Options{Schema: "schema", Out: "out", ImportPath: "example.com/out"})
 			if _, missing := os.Stat("out"); (err != nil) != (missing != nil) {
@@ -69,11 +70,4 @@ func wanted(archive *txtar.Archive) []string {
 	}
 	slices.Sort(want)
 	return want
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

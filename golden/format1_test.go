@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/facetgen/facet/generator"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 // TestFormat1Opens generates from schemas as the first release read them. They are never edited.
@@ -22,13 +23,13 @@ func TestFormat1Opens(t *testing.T) {
 	} {
 		out := t.TempDir()
 		_, err := generator.Generate(t.Context(), generator.Options{Schema: "testdata/format1/" + name, Out: out, ImportPath: "example.com/out"})
-		must(t, err)
+		foldertest.Must(t, err)
 		data, err := os.ReadFile(filepath.Join(out, "pulumi", "schema.json"))
-		must(t, err)
+		foldertest.Must(t, err)
 		var pkg struct {
 			Resources map[string]struct{ InputProperties map[string]json.RawMessage }
 		}
-		must(t, json.Unmarshal(data, &pkg))
+		foldertest.Must(t, json.Unmarshal(data, &pkg))
 		if got := strings.Join(slices.Sorted(maps.Keys(pkg.Resources[c.token].InputProperties)), " "); got != c.inputs {
 			t.Errorf("%s: %s has the inputs %s", name, c.token, got)
 		}

@@ -63,7 +63,7 @@ func TestExtending(t *testing.T) {
 		name, _, _ := strings.Cut(strings.TrimPrefix(file, "# "), "\n")
 		harness.Write(t, in(name), file)
 	}
-	run(nil, "go tool facet init --mains provider; go tool facet generate")
+	run(nil, "go tool facet init --main provider; go tool facet generate")
 	home := t.TempDir()
 	run(append(pulumitest.Env(t, facet), "PULUMI_HOME="+home), scripts[1])
 	sim := awssim.Start(t, awssim.Options{Speed: awssim.Instant})

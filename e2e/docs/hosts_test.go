@@ -10,6 +10,7 @@ import (
 
 	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/e2e/internal/linkcheck"
+	"github.com/facetgen/facet/internal/fences"
 )
 
 // existingSite copies a small site that has no go.mod, and gives it a schema
@@ -100,9 +101,9 @@ func TestManualShowsTheTestedSettings(t *testing.T) {
 		}
 	}
 	tested := harness.Read(t, fixture("hugo/layouts/all.html")) + harness.Read(t, fixture("mkdocs/mkdocs.yml"))
-	for _, block := range fence.FindAllStringSubmatch(manual, -1) {
-		if strings.Contains(block[2], "facet.js") && !strings.Contains(tested, block[2]) {
-			t.Errorf("no tested site has this from the manual:\n%s", block[2])
+	for _, block := range fences.In(manual, "") {
+		if strings.Contains(block, "facet.js") && !strings.Contains(tested, block) {
+			t.Errorf("no tested site has this from the manual:\n%s", block)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/fences"
 )
 
 // schemas are the bundled ones, AWS with one more example, and one of odd names and shapes.
@@ -58,7 +59,6 @@ func section(page, heading string) string {
 }
 
 var (
-	fence    = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	ruledOut = regexp.MustCompile(`(?m)^\s*(//|#) A rule forbids .*\n`)
 	comment  = regexp.MustCompile(`(?m)^(\s*)(//|#) `)
 )
@@ -71,14 +71,11 @@ func examples(t *testing.T, dir, kind, language string) map[string]string {
 	programs := map[string]string{}
 	for name, page := range pages(t, dir, kind) {
 		count := 0
-		for _, block := range fence.FindAllStringSubmatch(section(page, "## Example usage")+section(page, "### Constructor example"), -1) {
-			if block[1] != language {
-				continue
-			}
+		for _, block := range fences.In(section(page, "## Example usage")+section(page, "### Constructor example"), language) {
 			count++
-			programs[fmt.Sprint(name, "_", count)] = block[2]
-			if ruledOut.MatchString(block[2]) {
-				programs[fmt.Sprint(name, "_", count, "_all")] = comment.ReplaceAllString(ruledOut.ReplaceAllString(block[2], ""), "$1")
+			programs[fmt.Sprint(name, "_", count)] = block
+			if ruledOut.MatchString(block) {
+				programs[fmt.Sprint(name, "_", count, "_all")] = comment.ReplaceAllString(ruledOut.ReplaceAllString(block, ""), "$1")
 			}
 		}
 		if count == 0 || kind == "pulumi" && count == 1 {

@@ -22,7 +22,7 @@ func TestSDKDescriptionsMatchThePinnedSDK(t *testing.T) {
 		committed := harness.Read(t, harness.Root("schema", "aws", service+".sdk.json"))
 		var description struct{ Operations []string }
 		harness.Must(t, json.Unmarshal([]byte(committed), &description))
-		harness.Facet(t, harness.Root(), "import", "sdk", service, "--out", dir, "--operations", strings.Join(description.Operations, ","))
+		harness.Facet(t, harness.Root(), "import", "sdk", service, "--out", dir, "--operation", strings.Join(description.Operations, ","))
 		if harness.Read(t, filepath.Join(dir, service+".sdk.json")) != committed {
 			t.Errorf("run: facet import sdk %s --out schema/aws", service)
 		}

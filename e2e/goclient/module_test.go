@@ -70,7 +70,7 @@ func TestATeamsOwnSchemaOnMoto(t *testing.T) {
 	m.write("schema/provider.yaml", "{facet: 1, extends: \"builtin:aws\"}")
 	m.write("schema/service.yaml", "resource: ecs.Service\nfields:\n  costCenter: {type: string, api: {tag: CostCenter}}\n")
 	harness.Facet(t, m.dir, "import", "sdk", "ecs", "--out", "schema",
-		"--operations", "CreateCluster,DescribeClusters,UpdateCluster,DeleteCluster,ListClusters,TagResource,UntagResource")
+		"--operation", "CreateCluster,DescribeClusters,UpdateCluster,DeleteCluster,ListClusters,TagResource,UntagResource")
 	cluster := manual.Blocks(t, "bindings.md", "yaml")[0]
 	m.write("schema/cluster.yaml", cluster)
 	m.generate("schema", "gen")
@@ -90,15 +90,25 @@ func TestATeamsOwnSchemaOnMoto(t *testing.T) {
 	m.test("team", "AWS_ENDPOINT_URL="+harness.Moto(t))
 }
 
+func TestTheManualsSDKImports(t *testing.T) {
+	m := newModule(t)
+	m.write("schema/provider.yaml", "{facet: 1, provider: aws, version: 1}")
+	script := strings.ReplaceAll(manual.Block(t, "bindings.md", "facet import sdk"), "facet ", `"$FACET" `)
+	harness.Run(t, m.dir, []string{"FACET=" + harness.Command(t, "facet")}, "sh", "-ec", script+`"$FACET" validate --schema schema`)
+	if described := harness.Read(t, filepath.Join(m.dir, "schema", "ecs.sdk.json")); !strings.Contains(described, `["CreateService","DescribeServices"]`) {
+		t.Errorf("the description is\n%.500s", described)
+	}
+}
+
 func TestImportKeepsWhatIsThere(t *testing.T) {
 	m := newModule(t)
-	harness.Facet(t, m.dir, "import", "sdk", "ecs", "--out", ".", "--operations", "ListTasks")
+	harness.Facet(t, m.dir, "import", "sdk", "ecs", "--out", ".", "--operation", "ListTasks")
 	m.write("ecs_cluster.yaml", "mine")
 	before := harness.Read(t, filepath.Join(m.dir, "ecs.sdk.json"))
 	for want, args := range map[string][]string{
 		"is already there":         {"ecs", "--resource", "Cluster"},
-		`did you mean "ListTasks"`: {"ecs", "--operations", "LsitTasks"},
-		"run: go get":              {"example.com/shop/absent", "--operations", "Get"},
+		`did you mean "ListTasks"`: {"ecs", "--operation", "LsitTasks"},
+		"run: go get":              {"example.com/shop/absent", "--operation", "Get"},
 	} {
 		got := harness.Exec(t, m.dir, []string{"GOPROXY=off"}, harness.Command(t, "facet"), append([]string{"import", "sdk", "--out", "."}, args...)...)
 		if got.Code != 1 || !strings.Contains(got.Stderr, want) {
@@ -108,7 +118,7 @@ func TestImportKeepsWhatIsThere(t *testing.T) {
 	if harness.Read(t, filepath.Join(m.dir, "ecs_cluster.yaml")) != "mine" || harness.Read(t, filepath.Join(m.dir, "ecs.sdk.json")) != before {
 		t.Error("a failed import changed a file")
 	}
-	harness.Facet(t, m.dir, "import", "sdk", "ecs", "--out", ".", "--operations", "StopTask")
+	harness.Facet(t, m.dir, "import", "sdk", "ecs", "--out", ".", "--operation", "StopTask")
 	if after := harness.Read(t, filepath.Join(m.dir, "ecs.sdk.json")); !strings.Contains(after, `["ListTasks","StopTask"]`) {
 		t.Error("a second import lost the first one's operation")
 	}

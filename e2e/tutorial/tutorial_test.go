@@ -14,10 +14,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/fences"
 )
 
 // A block is a file if the text before it says "Write `name`:".
-var block = regexp.MustCompile("(?s)(?:Write `([^`]+)`:\n\n)?```(\\w+)\n(.*?)```")
+var fileLead = regexp.MustCompile("Write `([^`]+)`:$")
 
 // The harness stands in for what needs the network: the first step, and go mod tidy.
 func TestTutorial(t *testing.T) {
@@ -26,11 +27,11 @@ func TestTutorial(t *testing.T) {
 	env := []string{"AWS_ENDPOINT_URL=" + moto, "FACET=" + harness.Command(t, "facet"), "CLI=" + harness.Tool(t, "aws")}
 	_, page, _ := strings.Cut(harness.Read(t, harness.Root("docs", "tutorial.md")), "\n## 2. ")
 	var output string
-	for _, match := range block.FindAllStringSubmatch(page, -1) {
-		switch file, language, text := match[1], match[2], match[3]; {
-		case file != "":
-			harness.Write(t, filepath.Join(dir, file), text)
-		case language == "sh":
+	for _, block := range fences.All(page) {
+		switch file, text := fileLead.FindStringSubmatch(block.Lead), block.Text; {
+		case file != nil:
+			harness.Write(t, filepath.Join(dir, file[1]), text)
+		case block.Language == "sh":
 			output = harness.Run(t, dir, env, "sh", "-ec", offline.Replace(text))
 		case output != text:
 			t.Errorf("the page shows\n%sbut the commands print\n%s", text, output)

@@ -52,7 +52,7 @@ func (s *sdkResolver) hasOperation(name *source.Node) bool {
 	} else {
 		d.Hint = ""
 	}
-	d.Hint += "add it with: facet import sdk " + s.r.API.Get("service").Text + " --operations " + name.Text
+	d.Hint += "add it with: facet import sdk " + s.r.API.Get("service").Text + " --operation " + name.Text
 	return false
 }
 

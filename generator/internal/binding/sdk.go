@@ -60,7 +60,7 @@ func (res *Resolver) describe(r *model.Resource, diags *diag.List) *sdkdesc.Desc
 	if topmost == nil {
 		d := diags.Errorf(service.Pos, "unknown-sdk", "the schema has no SDK description %s.sdk.json", service)
 		if d.Suggest(service.Text, slices.Sorted(maps.Keys(res.descriptions))); !strings.HasPrefix(d.Hint, "did") {
-			d.Hintf("make one with: facet import sdk %s --operations ...", service)
+			d.Hintf("make one with: facet import sdk %s --operation ...", service)
 		}
 	}
 	return topmost

@@ -9,10 +9,10 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 
-	"github.com/facetgen/facet/generator/internal/foldertest"
 	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 const depotSchema = "../sdkdesc/testdata/schema"

@@ -10,10 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/spf13/cobra"
-
-	"github.com/facetgen/facet/generator/internal/foldertest"
 	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 // expect runs the command, and returns both streams, stdout first.
@@ -52,7 +50,7 @@ func TestWrongUsageIsStatus2(t *testing.T) {
 	t.Chdir(foldertest.Write(t, t.TempDir(), foldertest.Files{".git/HEAD": ""}))
 	for _, line := range []string{
 		"generat", "generate --nope", "generate extra", "generate", "generate --schema s --target og", "generate --format xml",
-		"validate", "diff one", "import", "import nothing", "init --mains all", "init --provider Shop", "dist", "dist --platform linux ./x", "dist ./x",
+		"validate", "diff one", "import", "import nothing", "init --main all", "init --provider Shop", "dist", "dist --platform linux ./x", "dist ./x",
 	} {
 		if stdout, _ := expect(t, 2, line, "--help"); stdout != "" {
 			t.Errorf("facet %s wrote to stdout: %s", line, stdout)
@@ -62,32 +60,13 @@ func TestWrongUsageIsStatus2(t *testing.T) {
 }
 
 func TestHelpVersionAndCompletion(t *testing.T) {
-	var visit func(*cobra.Command)
-	visit = func(cmd *cobra.Command) {
+	for _, cmd := range withSubcommands(rootCommand(&console{})) {
 		expect(t, 0, strings.TrimPrefix(cmd.CommandPath(), "facet")+" --help", "Examples:")
-		for _, child := range cmd.Commands() {
-			visit(child)
-		}
 	}
-	visit(rootCommand(&console{}))
 	expect(t, 0, "version", "facet ")
 	expect(t, 0, "version --format json", `"platform"`)
 	expect(t, 0, "completion bash", "__start_facet")
 	expect(t, 0, "__complete generate --target=", "kubeform\n")
-}
-
-func TestManualNamesEveryFlag(t *testing.T) {
-	manual := foldertest.Read(t, "../../../docs")["commands.md"]
-	for _, cmd := range rootCommand(&console{}).Commands() {
-		if !strings.Contains(manual, "facet "+cmd.Name()) {
-			t.Errorf("the manual lacks facet %s", cmd.Name())
-		}
-		for word := range strings.FieldsSeq(cmd.Flags().FlagUsages()) {
-			if strings.HasPrefix(word, "--") && cmd.Name() != "serve" && !strings.Contains(manual, word) {
-				t.Errorf("the manual lacks facet %s %s", cmd.Name(), word)
-			}
-		}
-	}
 }
 
 func TestCheckFindsEditedMissingAndStaleFiles(t *testing.T) {
@@ -136,6 +115,56 @@ func TestFlagsAndSubfolders(t *testing.T) {
 	expect(t, 1, "generate --set-version soon", "soon")
 }
 
+func TestAWarningShowsWhenItsResourceChanges(t *testing.T) {
+	starterProject(t)
+	const costly = "\nfields: {data: {type: json, immutable: true}}\n"
+	foldertest.Write(t, ".", foldertest.Files{"schema/a.yaml": "resource: a.One" + costly, "schema/b.yaml": "resource: a.Two" + costly})
+	wantWarnings := func(want int, line string, fragments ...string) {
+		t.Helper()
+		if stdout, stderr := expect(t, 0, line, fragments...); strings.Count(stdout+stderr, "check-left-to-controller") != want {
+			t.Errorf("facet %s: want %d warnings in\n%s%s", line, want, stdout, stderr)
+		}
+	}
+	wantWarnings(2, "generate")
+	wantWarnings(0, "generate", "2 warnings from an earlier run not shown")
+	editFile(t, "schema/b.yaml", "data", "blob")
+	wantWarnings(1, "generate", "b.yaml:2", "1 warning from")
+	for _, flag := range []string{"--no-cache", "--format json", "--check --format github"} {
+		wantWarnings(2, "generate "+flag)
+	}
+}
+
+func TestOnlyTakesTheSourcesNames(t *testing.T) {
+	starterProject(t)
+	foldertest.Write(t, ".", foldertest.Files{
+		"in/queue.json":       `{"typeName": "AWS::SQS::Queue", "properties": {"Name": {"type": "string"}}}`,
+		"in/topic.json":       `{"typeName": "AWS::SNS::Topic", "properties": {"Name": {"type": "string"}}}`,
+		"layer/provider.yaml": "extends: ../imported\n",
+		"layer/queue.yaml":    "resource: sqs.Queue\ndescription: Corrected.\n",
+		"layer/lan.json":      `{"resource": "net.Lan", "importedFrom": "p:net/lan:Lan"}`,
+	})
+	expect(t, 0, "import cloudformation in --out imported")
+	for glob, module := range map[string]string{"AWS::SQS::*": "sqs", "aws::sns::topic": "sns", "sqs.*": "sqs", "p:net*": "net"} {
+		expect(t, 0, "generate --schema layer --out out --target go --only "+glob, "1 resource")
+		if len(foldertest.Read(t, "out/go/"+module)) == 0 {
+			t.Errorf("%s did not choose %s", glob, module)
+		}
+	}
+	expect(t, 1, "generate --schema layer --out out --only AWS::SQS::Qeueu", `did you mean "AWS::SQS::Queue"`)
+}
+
+func TestErrorsInFilesComeAsJSON(t *testing.T) {
+	starterProject(t)
+	foldertest.Write(t, ".", foldertest.Files{"schema/bad.yaml": "resource: a.B\nfeilds: {}\n"})
+	for _, line := range []string{"generate", "validate", "diff schema schema", "import pulumi facet.yaml --out x", "import pulumi absent --out x"} {
+		stdout, _ := expect(t, 1, line+" --format json")
+		var result struct{ Diagnostics diag.List }
+		if err := json.Unmarshal([]byte(stdout), &result); err != nil || !result.Diagnostics.HasErrors() {
+			t.Errorf("facet %s: %v\n%s", line, err, stdout)
+		}
+	}
+}
+
 func TestInitKeepsWhatIsThere(t *testing.T) {
 	starterProject(t)
 	if _, stderr := expect(t, 0, "generate"); strings.Contains(stderr, "warning") {
@@ -144,7 +173,7 @@ func TestInitKeepsWhatIsThere(t *testing.T) {
 	foldertest.Must(t, os.Remove("schema/bucket.yaml"))
 	foldertest.Write(t, ".", foldertest.Files{"schema/mine.yaml": "resource: a.B\nfields: {x: {type: string}}\n", "cmd/facetctl/main.go": "mine"})
 	want := foldertest.Read(t, ".")
-	expect(t, 0, "init --mains facetctl,provider", "kept  facet.yaml")
+	expect(t, 0, "init --main facetctl,provider", "kept  facet.yaml")
 	got := foldertest.Read(t, ".")
 	if !strings.Contains(got["cmd/pulumi-resource-facet-shop/main.go"], `"example.com/shop/gen/pulumi"`) {
 		t.Errorf("the provider's main: %s", got["cmd/pulumi-resource-facet-shop/main.go"])

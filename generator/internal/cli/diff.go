@@ -29,7 +29,7 @@ means the other side's folder, or else the schema of facet.yaml, as it was then.
 		for i, side := range args {
 			var err error
 			if sides[i], err = diff.Load(cmd.Context(), side, folderFor(args[1-i])); err != nil {
-				return err
+				return c.failWith(*format, err)
 			}
 		}
 		changes := diff.Compare(sides[0], sides[1])

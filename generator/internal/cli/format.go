@@ -66,6 +66,7 @@ func notNil[S ~[]E, E any](list S) S {
 // printDiagnostics prints diagnostics that are a command's result, and returns
 // errReported if one is an error.
 func (c *console) printDiagnostics(format string, diags diag.List) error {
+	c.clearProgress()
 	diags = diags.Sorted()
 	var err error
 	switch format {

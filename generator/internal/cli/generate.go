@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/pprof"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -94,15 +95,28 @@ func (c *console) printGenerated(result pipeline.Result, format string, check bo
 		}
 		err = c.annotate(diags)
 	default:
-		if err := c.report(result.Diagnostics); err != nil {
+		news := withoutRepeats(result)
+		if err := c.report(news); err != nil {
 			return err
 		}
 		c.printChanges(result, check)
+		if hidden := len(result.Diagnostics) - len(news); hidden > 0 {
+			c.notef("%s from an earlier run not shown: see --no-cache", count(hidden, "warning"))
+		}
 	}
 	if err == nil && (result.Diagnostics.HasErrors() || check && len(result.Changes) > 0) {
 		return errReported
 	}
 	return err
+}
+
+// withoutRepeats leaves out the warnings that a person has seen, since they would bury the new ones.
+func withoutRepeats(result pipeline.Result) diag.List {
+	seen := map[diag.Diagnostic]bool{}
+	for _, d := range result.Repeated {
+		seen[d] = true
+	}
+	return slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d diag.Diagnostic) bool { return seen[d] })
 }
 
 var verdicts = map[output.Action]string{output.Create: "missing", output.Update: "differs", output.Remove: "stale"}

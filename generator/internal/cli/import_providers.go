@@ -32,7 +32,7 @@ func importProviderCommand(c *console, format importer.Format, name, short, exam
 	var options importer.Options
 	cmd := &cobra.Command{Use: name + " PATH... --out DIR", Short: short, Example: example}
 	cmd.Flags().StringVar(&out, "out", "", "the schema `folder` to write")
-	cmd.Flags().StringSliceVar(&options.Only, "only", nil, "keep only the resources that match a `glob`, by Facet's name or the source's")
+	cmd.Flags().StringSliceVar(&options.Only, "only", nil, onlyUsage)
 	cmd.Flags().StringVar(&options.Provider, "provider", "", "the provider's `name` (default: the source's)")
 	resultFormat := formatFlag(cmd, formatJSON)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -40,8 +40,8 @@ func importProviderCommand(c *console, format importer.Format, name, short, exam
 			return usagef("name what to import, and the folder to write with --out")
 		}
 		inputs, diags := importer.Inputs(paths, cmd.InOrStdin())
-		if err := c.report(diags); err != nil {
-			return err
+		if diags.HasErrors() {
+			return c.printDiagnostics(*resultFormat, diags)
 		}
 		options.Progress = c.progress("importing")
 		result, err := importer.Import(cmd.Context(), format, inputs, options)
@@ -49,14 +49,14 @@ func importProviderCommand(c *console, format importer.Format, name, short, exam
 			err = writeImport(cmd.Context(), c, out, result.Files)
 		}
 		if err != nil {
-			return err
+			return c.failWith(*resultFormat, err)
 		}
 		c.clearProgress()
 		if *resultFormat == formatJSON {
 			return c.printJSON(struct {
 				Resources int             `json:"resources"`
 				Notes     []importer.Note `json:"notes"`
-			}{result.Resources, append([]importer.Note{}, result.Notes...)})
+			}{result.Resources, notNil(result.Notes)})
 		}
 		_, err = fmt.Fprintf(c.stdout, "Imported %s; %s in %s\n",
 			count(result.Resources, "resource"), count(len(result.Notes), "note"), filepath.Join(out, importer.ReportName))
@@ -84,9 +84,10 @@ func writeImport(ctx context.Context, c *console, dir string, files []target.Fil
 	if err != nil {
 		return err
 	}
-	if err := c.report(report.Diagnostics); err != nil {
+	if err := report.Diagnostics.Err(); err != nil {
 		return err
 	}
+	_ = c.report(report.Diagnostics) // warnings
 	removed := slices.DeleteFunc(report.Changes, func(change output.Change) bool { return change.Action != output.Remove })
 	if len(removed) > 0 {
 		c.notef("Removed %s of the last import, such as %s. To keep both sets, import them in one run.", count(len(removed), "file"), removed[0].Path)

@@ -3,7 +3,7 @@ package cli
 import (
 	"testing"
 
-	"github.com/facetgen/facet/generator/internal/foldertest"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 func TestASecondImportSaysWhatBecameOfTheFirst(t *testing.T) {

@@ -24,7 +24,7 @@ type sdkImport struct {
 	given                 sdkdraft.Operations
 }
 
-func importSDKCommands(c *console) []*cobra.Command {
+func importSDKCommand(c *console) *cobra.Command {
 	var s sdkImport
 	cmd := &cobra.Command{
 		Use:   "sdk SERVICE --out DIR",
@@ -33,12 +33,12 @@ func importSDKCommands(c *console) []*cobra.Command {
 requires, and writes SERVICE.sdk.json, which bindings are checked against. The
 operations that the file already has are kept, and read afresh.`,
 		Example: `  facet import sdk ecr --out schema --resource Repository
-  facet import sdk ecs --out schema --operations CreateService,DescribeServices
+  facet import sdk ecs --out schema --operation CreateService,DescribeServices
   facet import sdk ecs --out schema    # after upgrading the SDK`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&s.out, "out", "", "the schema `folder` to write to")
-	flags.StringSliceVar(&s.operations, "operations", nil, "the `names` of operations to describe")
+	flags.StringSliceVar(&s.operations, "operation", nil, "the `names` of operations to describe")
 	flags.StringSliceVar(&s.resources, "resource", nil, "draft the schema of the resource with this `name`, such as Cluster")
 	flags.StringVar(&s.given.Create, "create", "", "the resource's create `operation` (default: found by its name)")
 	flags.StringVar(&s.given.Read, "read", "", "its read `operation`")
@@ -68,7 +68,7 @@ operations that the file already has are kept, and read afresh.`,
 		}
 		return nil
 	}
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // files returns all that the import will write, the description first.
@@ -95,7 +95,7 @@ func (s *sdkImport) files(ctx context.Context, service string) ([]target.File, e
 		files, operations = append(files, file), append(operations, draft.Operations...)
 	}
 	if len(operations) == 0 {
-		return nil, usagef("name what to describe, with --resource or --operations")
+		return nil, usagef("name what to describe, with --resource or --operation")
 	}
 	description, err := source.Extract(operations)
 	if err != nil {

@@ -28,17 +28,17 @@ func initCommand(c *console) *cobra.Command {
 		Use:   "init",
 		Short: "Start a project in this folder",
 		Long: `Write facet.yaml, a starter schema and a Go file with the go:generate line into this folder.
-No file is overwritten, so run it again to add programs with --mains.`,
+No file is overwritten, so run it again to add programs with --main.`,
 		Example: `  facet init
-  facet init --extends builtin:aws --mains facetctl,controller,provider`,
+  facet init --extends builtin:aws --main facetctl,controller,provider`,
 		Args: cobra.NoArgs,
 	}
 	var flags initFlags
 	cmd.Flags().StringVar(&flags.provider, "provider", "", "the provider's `name` (default: the folder's, or the base's)")
 	cmd.Flags().StringVar(&flags.extends, "extends", "", "start from this `schema`: builtin:aws, or a folder")
-	cmd.Flags().StringSliceVar(&flags.mains, "mains", nil, "also write these `programs` into cmd/: "+strings.Join(scaffold.Mains, ", "))
+	cmd.Flags().StringSliceVar(&flags.mains, "main", nil, "also write these `programs` into cmd/: "+strings.Join(scaffold.Mains, ", "))
 	cmd.Flags().StringVar(&flags.schema, "schema", "", "the schema's `folder` that the programs serve, when facet.yaml has several")
-	complete(cmd, "mains", scaffold.Mains...)
+	complete(cmd, "main", scaffold.Mains...)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		for _, name := range flags.mains {
 			if !slices.Contains(scaffold.Mains, name) {

@@ -10,6 +10,8 @@ import (
 	"github.com/facetgen/facet/generator/internal/pipeline"
 )
 
+const onlyUsage = "keep only the resources that match these `globs`, such as 'ecs.*' or, if imported, 'AWS::SQS::*'"
+
 // schemaFlags choose the schemas that a command works on.
 type schemaFlags struct{ config, schema string }
 
@@ -63,7 +65,7 @@ func (f *jobFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.set.Out, "out", "", "the output `folder`")
 	flags.StringVar(&f.set.ImportPath, "import-path", "", "the Go import `path` of the output folder (default: from the nearest go.mod)")
 	flags.StringSliceVar(&f.set.Targets, "target", nil, "the `targets` to run, with commas between them")
-	flags.StringSliceVar(&f.set.Only, "only", nil, "keep only the resources that match these `globs`, such as 'ecs.*'")
+	flags.StringSliceVar(&f.set.Only, "only", nil, onlyUsage)
 	flags.StringVar(&f.set.Version, "set-version", "", "use this `version` in place of the one in provider.yaml")
 	flags.StringVar(&f.set.Templates, "templates", "", "a `folder` that overrides single templates")
 	flags.StringVar(&docs.Content, "docs-content", "", "write the pages into this `folder` of an existing site")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,8 +61,7 @@ func rootCommand(c *console) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("facet {{.Version}}\n")
-	root.AddCommand(initCommand(c), generateCommand(c), validateCommand(c), diffCommand(c), distCommand(c), importCommand(c), versionCommand(c))
-	root.AddCommand(serveCommands(c)...)
+	root.AddCommand(initCommand(c), generateCommand(c), validateCommand(c), diffCommand(c), distCommand(c), importCommand(c), serveCommand(c), versionCommand(c))
 	return root
 }
 
@@ -78,6 +76,6 @@ func importCommand(c *console) *cobra.Command {
 			return usagef("name what to import: cloudformation, pulumi, terraform or sdk")
 		},
 	}
-	cmd.AddCommand(slices.Concat(importProviderCommands(c), importSDKCommands(c))...)
+	cmd.AddCommand(append(importProviderCommands(c), importSDKCommand(c))...)
 	return cmd
 }

@@ -24,7 +24,7 @@ import (
 
 const watchInterval = 250 * time.Millisecond
 
-func serveCommands(c *console) []*cobra.Command {
+func serveCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Preview the docs site, and reload it when the schema changes",
@@ -39,7 +39,7 @@ Nothing is written to the output folder.`,
 	var (
 		port      = cmd.Flags().Uint16("port", 8000, "the `port` to listen on; 0 for any free one")
 		templates = cmd.Flags().String("templates", "", "a `folder` that overrides single templates")
-		only      = cmd.Flags().StringSlice("only", nil, "keep only the resources that match these `globs`, such as 'ecs.*'")
+		only      = cmd.Flags().StringSlice("only", nil, onlyUsage)
 	)
 	_ = cmd.MarkFlagDirname("templates")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -64,7 +64,7 @@ Nothing is written to the output folder.`,
 		defer listener.Close()
 		return servePreviews(cmd.Context(), c, listener, jobs)
 	}
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // servePreviews serves one job at the top, or several under their numbers, until ctx ends.

@@ -7,9 +7,10 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/facetgen/facet/generator/internal/foldertest"
 	"github.com/facetgen/facet/generator/internal/target"
 	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/fences"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 var targets = []string{"go", "docs"}
@@ -108,8 +109,7 @@ func TestImportPathOf(t *testing.T) {
 }
 
 func TestTheManualsExampleLoads(t *testing.T) {
-	_, rest, _ := strings.Cut(foldertest.Read(t, "../../../docs")["commands.md"], "```yaml\n")
-	example, _, _ := strings.Cut(rest, "```")
+	example := fences.In(foldertest.Read(t, "../../../docs")["commands.md"], "yaml")[0]
 	if jobs, diags := load(t, example); len(jobs) != 2 {
 		t.Errorf("got %+v\n%s", jobs, diags.Text())
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
-	"github.com/facetgen/facet/generator/internal/foldertest"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 const provider = "facet: 1\nprovider: shop\nversion: 1.0.0\n"
@@ -91,6 +91,26 @@ func TestWhoBreaks(t *testing.T) {
 		}
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%q:\n got %q\nwant %q", test.edits, got, test.want)
+		}
+	}
+}
+
+func TestAnotherCloudControlIdentityBreaksKeepers(t *testing.T) {
+	load := func(api string) Schema {
+		side, err := Load(t.Context(), foldertest.Write(t, t.TempDir(), foldertest.Files{
+			"provider.yaml": provider, "bucket.yaml": bucket + "api: {driver: cloudcontrol, " + api + "}\n",
+		}), "")
+		foldertest.Must(t, err)
+		return side
+	}
+	before := load(`type: "AWS::S3::Bucket", identifier: [name]`)
+	for api, want := range map[string]string{
+		`type: "AWS::S3::Bucket", identifier: [url]`:               "identity-changed",
+		`type: "AWS::S3Express::Bucket", identifier: [name]`:       "identity-changed",
+		`type: "AWS::S3::Bucket", identifier: [name], list: false`: "binding-changed",
+	} {
+		if changes := Compare(before, load(api)); len(changes) != 1 || changes[0].ID != want {
+			t.Errorf("%s: got %v, want %s", api, changes, want)
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"testing"
 
-	"github.com/facetgen/facet/generator/internal/foldertest"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 func TestArchiveNames(t *testing.T) {

@@ -1,12 +1,12 @@
 // Package importer turns the schemas that providers publish into canonical
-// ones. What it cannot carry exactly it widens, never narrows, and reports.
+// ones. What it cannot carry exactly it widens and reports; only an
+// object that allows undeclared members gets narrower.
 package importer
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -236,30 +236,10 @@ func (r *rendering) update(schema *loader.Schema) (err error) {
 
 // choose applies Only. A glob that matches nothing is an error, since it is most likely mistyped.
 func choose(all []*rendering, globs []string) ([]*rendering, error) {
-	if len(globs) == 0 {
-		return all, nil
-	}
 	var diags diag.List
-	chosen := map[*rendering]bool{}
-	for _, glob := range globs {
-		var candidates []string
-		matched := false
-		for _, r := range all {
-			candidates = append(candidates, r.fullName(), r.origin)
-			if matches(glob, r.fullName()) || matches(glob, r.origin) {
-				chosen[r], matched = true, true
-			}
-		}
-		if !matched {
-			diags.Errorf(diag.Pos{}, "no-match", "--only %s matches no resource", glob).Suggest(glob, candidates)
-		}
+	chosen, unmatched, known := names.Only(all, globs, func(r *rendering) []string { return []string{r.fullName(), r.origin} })
+	for _, glob := range unmatched {
+		diags.Errorf(diag.Pos{}, "no-match", "--only %s matches no resource", glob).Suggest(glob, known)
 	}
-	return slices.DeleteFunc(all, func(r *rendering) bool { return !chosen[r] }), diags.Err()
-}
-
-// matches ignores case, and lets * match the / of a Pulumi token too.
-func matches(glob, name string) bool {
-	fold := func(s string) string { return strings.ToLower(strings.ReplaceAll(s, "/", "\x00")) }
-	ok, _ := path.Match(fold(glob), fold(name))
-	return ok
+	return chosen, diags.Err()
 }

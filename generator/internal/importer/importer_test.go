@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/sebdah/goldie/v2"
@@ -15,21 +18,15 @@ import (
 	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 var formats = map[string]Format{"cloudformation": CloudFormation, "pulumi": Pulumi, "terraform": Terraform}
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func fixture(t testing.TB, name string) []byte {
 	t.Helper()
 	data, err := os.ReadFile("testdata/" + name + ".json")
-	must(t, err)
+	foldertest.Must(t, err)
 	return data
 }
 
@@ -52,14 +49,12 @@ func listing(result *Result) []byte {
 // load hands an import to the loader, as a folder.
 func load(t *testing.T, result *Result) []*model.Resource {
 	t.Helper()
-	dir := t.TempDir()
+	files := foldertest.Files{}
 	for _, file := range result.Files {
-		path := filepath.Join(dir, file.Path)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		must(t, os.WriteFile(path, file.Data, 0o644))
+		files[file.Path] = string(file.Data)
 	}
-	_, resources, diags := loader.LoadAll(dir)
-	must(t, diags.Err())
+	_, resources, diags := loader.LoadAll(foldertest.Write(t, t.TempDir(), files))
+	foldertest.Must(t, diags.Err())
 	return resources
 }
 
@@ -67,7 +62,7 @@ func TestImports(t *testing.T) {
 	for name, format := range formats {
 		t.Run(name, func(t *testing.T) {
 			result, err := Import(t.Context(), format, inMemory(fixture(t, name)), Options{})
-			must(t, err)
+			foldertest.Must(t, err)
 			if got := len(load(t, result)); got != result.Resources {
 				t.Errorf("%d of %d resources load", got, result.Resources)
 			}
@@ -78,7 +73,7 @@ func TestImports(t *testing.T) {
 
 func TestANestedFlagStaysAtItsPath(t *testing.T) {
 	result, err := Import(t.Context(), CloudFormation, inMemory(fixture(t, "cloudformation")), Options{})
-	must(t, err)
+	foldertest.Must(t, err)
 	spec := load(t, result)[0].Spec
 	admin, reader, guest := spec.Field("admin").Type.Object, spec.Field("reader").Type.Object, spec.Field("guest").Type.Object
 	if !admin.Field("password").WriteOnly || reader.Field("password").WriteOnly || reader != guest {
@@ -89,9 +84,9 @@ func TestANestedFlagStaysAtItsPath(t *testing.T) {
 func TestOnlyChangesNoName(t *testing.T) {
 	inputs := inMemory(fixture(t, "terraform"))
 	all, err := Import(t.Context(), Terraform, inputs, Options{})
-	must(t, err)
+	foldertest.Must(t, err)
 	one, err := Import(t.Context(), Terraform, inputs, Options{Only: []string{"net_lan"}})
-	must(t, err)
+	foldertest.Must(t, err)
 	if one.Resources != 1 || !bytes.Contains(listing(all), one.Files[1].Data) {
 		t.Errorf("got\n%s", listing(one))
 	}
@@ -102,24 +97,24 @@ func TestFoldersArchivesAndGzipAgree(t *testing.T) {
 	var zipped, gzipped bytes.Buffer
 	archive, compressor := zip.NewWriter(&zipped), gzip.NewWriter(&gzipped)
 	member, err := archive.Create("schemas/index.json")
-	must(t, err)
+	foldertest.Must(t, err)
 	_, err = member.Write(text)
-	must(t, errors.Join(err, archive.Close()))
+	foldertest.Must(t, errors.Join(err, archive.Close()))
 	_, err = compressor.Write(append([]byte("\ufeff"), text...))
-	must(t, errors.Join(err, compressor.Close(), os.Mkdir(filepath.Join(dir, "folder"), 0o755)))
-	must(t, os.WriteFile(filepath.Join(dir, "all.zip"), zipped.Bytes(), 0o644))
-	must(t, os.WriteFile(filepath.Join(dir, "folder", "index.json.gz"), gzipped.Bytes(), 0o644))
+	foldertest.Must(t, errors.Join(err, compressor.Close(), os.Mkdir(filepath.Join(dir, "folder"), 0o755)))
+	foldertest.Must(t, os.WriteFile(filepath.Join(dir, "all.zip"), zipped.Bytes(), 0o644))
+	foldertest.Must(t, os.WriteFile(filepath.Join(dir, "folder", "index.json.gz"), gzipped.Bytes(), 0o644))
 
 	want, err := Import(t.Context(), CloudFormation, inMemory(text), Options{})
-	must(t, err)
+	foldertest.Must(t, err)
 	for _, name := range []string{"all.zip", "folder", "folder/index.json.gz", "-"} {
 		if name != "-" {
 			name = filepath.Join(dir, name)
 		}
 		inputs, diags := Inputs([]string{name}, &gzipped)
-		must(t, diags.Err())
+		foldertest.Must(t, diags.Err())
 		got, err := Import(t.Context(), CloudFormation, inputs, Options{})
-		must(t, err)
+		foldertest.Must(t, err)
 		if !bytes.Equal(listing(got), listing(want)) {
 			t.Errorf("%s gives\n%s", name, listing(got))
 		}
@@ -138,14 +133,54 @@ func TestAGlobCrossesTheSlashOfAToken(t *testing.T) {
 
 func TestMarkdownBecomesProse(t *testing.T) {
 	for markdown, want := range map[string]string{
-		"See [the `x` guide](https://example.com/a#b).":  "See the `x` guide (https://example.com/a#b).",
-		"[https://example.com](https://example.com)":     "https://example.com",
-		"``[a](https://example.com)`` and [a-z](b) ${c}": "``[a](https://example.com)`` and [a-z](b) $${c}",
-		"One of:\n  +  a + b\n\n* c\n-1 is none":         "One of:\n\n• a + b\n\n• c\n-1 is none",
-		"```\n- a\n```":                                  "```\n- a\n```",
+		"See [the `x` guide](https://example.com/a#b).":                            "See the `x` guide (https://example.com/a#b).",
+		"[https://example.com](https://example.com)":                               "https://example.com",
+		"``[a](https://example.com)`` and [a-z](b) ${c}":                           "``[a](https://example.com)`` and [a-z](b) $${c}",
+		"One of:\n  +  a + b\n\n* c\n-1 is none":                                   "One of:\n\n• a + b\n\n• c\n-1 is none",
+		"In the *User Guide*. **Note:** _all_ (*default*)":                         "In the User Guide. Note: all (default)",
+		"s3:* or a*b*c, 2 * 3 * 4, `*x*`, *.a.* and ^[a]*$|b*":                     "s3:* or a*b*c, 2 * 3 * 4, `*x*`, *.a.* and ^[a]*$|b*",
+		"Not my_own_name, ' _', '_' or _private":                                   "Not my_own_name, ' _', '_' or _private",
+		"Steps:\n  1.  Stop.\n  2.  Go [on](../x#y).":                              "Steps:\n\n1. Stop.\n\n2. Go on.",
+		"<p>Set <code>a</code> &amp; <b>b</b>:</p>\n<ul> <li> <p>x</p> </li></ul>": "Set `a` & b:\n\n• x",
+		`<a href="https://example.com">It</a>, <id>, ` + "`</p>`":                  "It (https://example.com), <id>, `</p>`",
+		"```\n- a\n```": "```\n- a\n```",
 	} {
 		if got := plainProse(markdown); got != want {
 			t.Errorf("%q: got %q, want %q", markdown, got, want)
+		}
+	}
+}
+
+func TestNumbersAndFlagsMayBeText(t *testing.T) {
+	scalar := regexp.MustCompile(`("(?:` + strings.Join(slices.Concat(flagKeywords, numberKeywords), "|") + `)": )(true|false|-?[\d.]+)([,}\s])`)
+	for name, format := range formats {
+		plain := fixture(t, name)
+		quoted := scalar.ReplaceAll(plain, []byte(`$1"$2"$3`))
+		want, err := Import(t.Context(), format, inMemory(plain), Options{})
+		foldertest.Must(t, err)
+		got, err := Import(t.Context(), format, inMemory(quoted), Options{})
+		foldertest.Must(t, err)
+		if bytes.Equal(plain, quoted) || !bytes.Equal(listing(got), listing(want)) {
+			t.Errorf("%s gives\n%s", name, listing(got))
+		}
+	}
+	wordy := bytes.Replace(fixture(t, "terraform"), []byte(`"max_items": 4`), []byte(`"max_items": "four"`), 1)
+	if result, err := Import(t.Context(), Terraform, inMemory(wordy), Options{}); err != nil || !bytes.Contains(listing(result), []byte(`max_items "four" is no number`)) {
+		t.Errorf("a limit that is no number must be noted: %v", err)
+	}
+}
+
+func TestEachObjectThatGetsNarrowerIsNoted(t *testing.T) {
+	const members, closed = `"type": "object", "properties": {"A": {"type": "string"}}`, `, "additionalProperties": false`
+	for object, want := range map[string]bool{
+		members: true, members + closed: false,
+		`"oneOf": [{` + members + closed + `}, {` + members + `}]`:          true,
+		`"oneOf": [{` + members + closed + `}, {` + members + closed + `}]`: false,
+	} {
+		result, err := Import(t.Context(), CloudFormation, inMemory([]byte(`{"typeName": "AWS::A::B", "properties": {"X": {`+object+`}}}`)), Options{})
+		foldertest.Must(t, err)
+		if bytes.Contains(listing(result), []byte("only the declared ones")) != want {
+			t.Errorf("%s gives\n%s", object, listing(result))
 		}
 	}
 }

@@ -6,14 +6,17 @@ import (
 	"compress/gzip"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/source"
+	"github.com/facetgen/facet/runtime/resource"
 )
 
 // Input is one file to import.
@@ -117,5 +120,38 @@ func (in Input) parse() (*source.Node, diag.List) {
 			return nil, diags
 		}
 	}
-	return source.Parse(in.Name, data)
+	root, diags := source.Parse(in.Name, data)
+	unquote(root)
+	return root, diags
+}
+
+// The keywords, of any format, that take a flag or a number.
+var (
+	flagKeywords = strings.Fields(`required optional computed sensitive write_only deprecated secret replaceOnChanges
+		willReplaceOnChanges uniqueItems insertionOrder additionalProperties taggable tagOnCreate`)
+	numberKeywords = strings.Fields(`min_items max_items minimum maximum minLength maxLength minItems maxItems
+		minProperties maxProperties timeoutInMinutes`)
+)
+
+// unquote reads "1" and "true" as a number and a flag wherever a keyword takes one.
+func unquote(node *source.Node) {
+	for _, item := range node.List() {
+		unquote(item)
+	}
+	for entry := range node.All() {
+		value := entry.Value
+		if unquote(value); value.Kind != resource.KindString {
+			continue
+		}
+		if slices.Contains(flagKeywords, entry.Key) {
+			if flag, err := strconv.ParseBool(strings.TrimSpace(value.Text)); err == nil {
+				value.Scalar = resource.Bool(flag)
+			}
+		} else if slices.Contains(numberKeywords, entry.Key) {
+			if number, err := strconv.ParseFloat(strings.TrimSpace(value.Text), 64); err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
+				value.Scalar = resource.Number(number)
+			}
+		}
+		value.Kind = value.Scalar.Kind()
+	}
 }

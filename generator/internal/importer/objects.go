@@ -22,7 +22,8 @@ func (c *converter) container(written, node *source.Node, at site) *shape {
 	case members && !open:
 		s := &shape{kind: resource.TypeObject, object: &object{hint: at.hint}}
 		c.shapes[written] = s // before its members, which may lead back here
-		if c.fill(s.object, node, at); node.Get("additionalProperties") == nil && len(forms) == 1 && !c.closed {
+		isSilent := func(n *source.Node) bool { return c.dereference(n).Get("additionalProperties") == nil }
+		if c.fill(s.object, node, at); !c.closed && isSilent(node) && (len(forms) == 1 || slices.ContainsFunc(forms[1:], isSilent)) {
 			c.note(at.path, "does not forbid undeclared members; only the declared ones can be set")
 		}
 		return s

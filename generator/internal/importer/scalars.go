@@ -74,25 +74,30 @@ func (c *converter) pattern(pattern string, at site) string {
 }
 
 // bounds reads a pair of limits, without those that cannot be held exactly or that nothing could meet.
-func (c *converter) bounds(node *source.Node, lowKey, highKey string, largest float64, at site) (low, high *float64) {
+func (d *draft) bounds(node *source.Node, lowKey, highKey string, largest float64, at site) (low, high *float64) {
 	read := func(key string) *float64 {
 		n := node.Get(key)
-		if n != nil && (n.Kind != resource.KindInt && n.Kind != resource.KindNumber || math.Abs(*n.Number()) > largest) {
-			c.note(at.path, "%s %s is out of range, and is not checked", key, n.Text)
-			return nil
+		switch {
+		case n == nil:
+		case n.Kind != resource.KindInt && n.Kind != resource.KindNumber:
+			d.note(at.path, "%s %s is no number, and is not checked", key, n.Value())
+		case math.Abs(*n.Number()) > largest:
+			d.note(at.path, "%s %s is out of range, and is not checked", key, n.Text)
+		default:
+			return n.Number()
 		}
-		return n.Number()
+		return nil
 	}
 	if low, high = read(lowKey), read(highKey); low != nil && high != nil && *low > *high {
-		c.note(at.path, "%s is above %s; neither is checked", lowKey, highKey)
+		d.note(at.path, "%s is above %s; neither is checked", lowKey, highKey)
 		return nil, nil
 	}
 	return low, high
 }
 
-func (c *converter) sizes(node *source.Node, unit string, at site) resource.Limits {
+func (d *draft) sizes(node *source.Node, unit string, at site) resource.Limits {
 	var limits resource.Limits
-	low, high := c.bounds(node, "min"+unit, "max"+unit, math.MaxInt32, at)
+	low, high := d.bounds(node, "min"+unit, "max"+unit, math.MaxInt32, at)
 	if low != nil && *low >= 1 {
 		limits.MinSize = new(int(*low))
 	}

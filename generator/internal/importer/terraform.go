@@ -95,18 +95,17 @@ var terraformCollections = map[string]resource.TypeKind{"list": resource.TypeLis
 func terraformBlock(d *draft, nesting, block *source.Node, at site) *shape {
 	item := terraformObject(d, terraformFields(d, block, at.path), at)
 	kind, isCollection := terraformCollections[nesting.Get("nesting_mode").String()]
-	if !isCollection || kind != resource.TypeMap && nesting.Get("max_items").Value().AsInt() == 1 {
+	if !isCollection {
 		return item
 	}
-	s := &shape{kind: kind, items: item}
-	low, high := int(nesting.Get("min_items").Value().AsInt()), int(nesting.Get("max_items").Value().AsInt())
-	if low > 0 {
-		s.limits.MinSize = &low
+	limits := d.sizes(nesting, "_items", at)
+	switch most := limits.MaxSize; {
+	case most != nil && *most == 1 && kind != resource.TypeMap:
+		return item
+	case most != nil && *most == 0: // Terraform's word for no limit
+		limits.MaxSize = nil
 	}
-	if high > 0 && high >= low {
-		s.limits.MaxSize = &high
-	}
-	return s
+	return &shape{kind: kind, items: item, limits: limits}
 }
 
 func terraformObject(d *draft, fields []*field, at site) *shape {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/generator/internal/names"
+	"github.com/facetgen/facet/internal/foldertest"
 	"github.com/facetgen/facet/internal/source"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -83,14 +84,14 @@ func canonical(t *model.Type, v resource.Value, outputs *model.Object) resource.
 func checkWidening(t *testing.T, text []byte, tries int) (accepted int) {
 	t.Helper()
 	result, err := Import(t.Context(), CloudFormation, inMemory(text), Options{})
-	must(t, err)
+	foldertest.Must(t, err)
 	r := load(t, result)[0]
 	// Go's validator has RE2 only, too.
 	compiler := jsonschema.NewCompiler()
 	compiler.Draft = jsonschema.Draft7
-	must(t, compiler.AddResource("in.json", strings.NewReader(regexp.MustCompile(`\(\?![^)]*\)`).ReplaceAllString(string(text), ""))))
+	foldertest.Must(t, compiler.AddResource("in.json", strings.NewReader(regexp.MustCompile(`\(\?![^)]*\)`).ReplaceAllString(string(text), ""))))
 	original, err := compiler.Compile("in.json")
-	must(t, err)
+	foldertest.Must(t, err)
 
 	root, _ := source.Parse("in.json", text)
 	s := sampler{rand.New(rand.NewPCG(8, 8)), root}
@@ -101,7 +102,7 @@ func checkWidening(t *testing.T, text []byte, tries int) (accepted int) {
 		}
 		accepted++
 		value, err := resource.FromAny(document)
-		must(t, err)
+		foldertest.Must(t, err)
 		if err := r.Descriptor.Validate(canonical(&model.Type{Object: r.Spec}, value, r.Outputs)); err != nil {
 			t.Fatalf("the source accepts %s: %v", value, err)
 		}

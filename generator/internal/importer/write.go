@@ -45,7 +45,8 @@ func (d *draft) write() (text []byte, originalKeys map[string]string, err error)
 		w.objects[o] = w.defName(o.hint)
 	}
 
-	file := block().text("resource", d.fullName()).prose("description", d.description).prose("deprecated", d.deprecated)
+	file := block().text("resource", d.fullName()).text("importedFrom", d.origin).
+		prose("description", d.description).prose("deprecated", d.deprecated)
 	o := d.overrides
 	file.child("go", inline().text("package", o.goPackage).text("name", o.goName))
 	file.child("kubeform", inline().text("kind", o.kind).text("plural", o.plural))

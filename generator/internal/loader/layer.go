@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -219,7 +220,22 @@ func (f file) parse(diags *diag.List) *source.Node {
 	return node
 }
 
-var resourceLine = regexp.MustCompile(`^resource: +([A-Za-z0-9.]+)\r?\n`)
+var (
+	resourceLine = regexp.MustCompile(`^resource: +([A-Za-z0-9.]+)\r?\n`)
+	importedLine = regexp.MustCompile(`^importedFrom: +([\w:/.-]+)\r?\n`)
+)
+
+// importedFrom parses the file only when it may hold that key in another form than an import writes.
+func (f file) importedFrom() string {
+	if i := bytes.Index(f.data, []byte("\nimportedFrom:")); i >= 0 {
+		if match := importedLine.FindSubmatch(f.data[i+1:]); match != nil {
+			return string(match[1])
+		}
+	} else if utf8.Valid(f.data) && !bytes.Contains(f.data, []byte("importedFrom")) {
+		return ""
+	}
+	return f.parse(new(diag.List)).Get("importedFrom").String()
+}
 
 // resourceName returns the name of the file's resource, or "" after an error.
 // It parses the file only when the name is not plainly its first key.

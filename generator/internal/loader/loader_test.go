@@ -1,14 +1,16 @@
 package loader
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/internal/fences"
+	"github.com/facetgen/facet/internal/foldertest"
 	"github.com/facetgen/facet/internal/source"
 	"github.com/facetgen/facet/schema"
 )
@@ -102,42 +104,36 @@ func TestProse(t *testing.T) {
 }
 
 func TestOnlySchemaFilesAreRead(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "schéma with spaces")
-	for name, text := range map[string]string{
+	dir := foldertest.Write(t, filepath.Join(t.TempDir(), "schéma with spaces"), foldertest.Files{
 		"provider.yml": "{facet: 1, provider: test, version: 1}", "deep/er/a.YAML": "{resource: a.B}", "quoted.yaml": `resource: "a.C"`,
 		"notes.txt": "!", "_draft.yaml": "!", ".hidden/x.yaml": "!", "facet.yaml": "!", "facet.schema.json": "!",
 		"out/" + outputMarker: "", "out/crd.yaml": "!", "base/provider.yaml": "!", "base/x.yaml": "!",
-	} {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	})
 	if _, resources, diags := LoadAll(dir); diags != nil || len(resources) != 2 {
 		t.Errorf("%d resources, %v", len(resources), diags)
 	}
 }
 
-func readManual(t *testing.T, page string) string {
-	t.Helper()
-	text, err := os.ReadFile("../../../docs/" + page)
-	if err != nil {
-		t.Fatal(err)
+func TestTheManualsSchemaLoads(t *testing.T) {
+	snippets, files := fences.In(foldertest.Read(t, "../../../docs")["schema.md"], "yaml"), foldertest.Files{}
+	for i, snippet := range snippets[1:] {
+		files[strconv.Itoa(i)+".yaml"] = snippet
 	}
-	return string(text)
+	files["provider.yaml"] = snippets[0]
+	if _, resources, diags := LoadAll(foldertest.Write(t, t.TempDir(), files)); diags != nil || len(resources) != len(snippets)-1 {
+		t.Errorf("%d resources, %v", len(resources), diags)
+	}
 }
 
-func TestTheManualsResourcesLoad(t *testing.T) {
-	snippets := regexp.MustCompile("(?s)```yaml\n(resource: .*?)```").FindAllStringSubmatch(readManual(t, "schema.md"), -1)
-	if len(snippets) == 0 {
-		t.Fatal("no snippets")
-	}
-	for _, snippet := range snippets {
-		if _, diags := bareSchema(t).LoadText("snippet.yaml", []byte(snippet[1])); diags != nil {
+func TestASampleIDLooksLikeABlank(t *testing.T) {
+	for written, want := range map[string]string{
+		"{}": "<ID>", "{id: QueueUrl}": "<QueueUrl>", "{id: Cluster|Name}": "<Cluster>|<Name>",
+		`{id: "/groups/{name}"}`: "/groups/{name}", "{id: NAME, example: web}": "web",
+	} {
+		if r, diags := bareSchema(t).LoadText("a.yaml", []byte("{resource: a.B, import: "+written+"}")); diags != nil {
 			t.Error(diags)
+		} else if r.Import.Example != want {
+			t.Errorf("%s: got %q, want %q", written, r.Import.Example, want)
 		}
 	}
 }
@@ -149,7 +145,7 @@ func TestEveryKeyIsDocumented(t *testing.T) {
 	} {
 		var manual string
 		for _, page := range pages {
-			manual += readManual(t, page)
+			manual += foldertest.Read(t, "../../../docs")[page]
 		}
 		data, _ := schema.Files.ReadFile(file)
 		root, diags := source.Parse(file, data)

@@ -94,8 +94,16 @@ func newResource(provider *model.Provider, node *source.Node, diags *diag.List) 
 		Kind: text("kubeform", "kind"), Plural: text("kubeform", "plural"), ShortNames: node.Get("kubeform", "shortNames").Strings(),
 	}
 	r.Import.ID = cmp.Or(cleanText(text("import", "id")), "ID")
-	r.Import.Example = cmp.Or(cleanText(text("import", "example")), r.Import.ID)
+	r.Import.Example = cmp.Or(cleanText(text("import", "example")), sampleID(r.Import.ID))
 	return r
+}
+
+// sampleID marks the form of an id as a blank to fill in: "Cluster|Name" is "<Cluster>|<Name>".
+func sampleID(form string) string {
+	if strings.ContainsAny(form, "<{") {
+		return form
+	}
+	return "<" + strings.ReplaceAll(form, "|", ">|<") + ">"
 }
 
 // checkPlacement refuses flags that mean nothing where they stand.

@@ -37,6 +37,16 @@ type Entry struct {
 	files []file
 }
 
+// Names returns the resource's name, and its name in the source if it was imported.
+func (e *Entry) Names() []string {
+	for _, f := range slices.Backward(e.files) {
+		if origin := f.importedFrom(); origin != "" {
+			return []string{e.Name, origin}
+		}
+	}
+	return []string{e.Name}
+}
+
 // Options change a schema as it is opened.
 type Options struct {
 	// Version replaces the version in provider.yaml.

@@ -93,7 +93,7 @@ type Note struct {
 // Import says how an existing resource is named.
 type Import struct {
 	ID          string // the form: "CLUSTER/NAME"; "ID" by default
-	Example     string // "prod/web"; the form by default
+	Example     string // "prod/web"; by default the form, as "<CLUSTER/NAME>"
 	Description Text
 }
 

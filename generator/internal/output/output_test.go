@@ -11,19 +11,17 @@ import (
 	"testing"
 	"time"
 
-	"github.com/facetgen/facet/generator/internal/foldertest"
 	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 type files = foldertest.Files
-
-var must = foldertest.Must
 
 // stageAll runs the targets go and docs, or those named; a file's target is its first folder.
 func stageAll(t *testing.T, dir string, options Options, wanted files, targets ...string) *Transaction {
 	t.Helper()
 	transaction, err := Begin(t.Context(), []string{dir}, options)
-	must(t, err)
+	foldertest.Must(t, err)
 	if targets == nil {
 		targets = []string{"go", "docs"}
 	}
@@ -33,7 +31,7 @@ func stageAll(t *testing.T, dir string, options Options, wanted files, targets .
 	for path, content := range wanted {
 		target, _, _ := strings.Cut(path, "/")
 		_, err := transaction.Folder(dir).Put(target, path, []byte(content), false)
-		must(t, err)
+		foldertest.Must(t, err)
 	}
 	return transaction
 }
@@ -43,7 +41,7 @@ func generate(t *testing.T, dir string, options Options, wanted files, targets .
 	transaction := stageAll(t, dir, options, wanted, targets...)
 	defer transaction.Close()
 	report, err := transaction.Commit()
-	must(t, err)
+	foldertest.Must(t, err)
 	return report
 }
 
@@ -71,7 +69,7 @@ func TestWritesOnlyWhatChanged(t *testing.T) {
 	generate(t, dir, Options{}, first)
 	foldertest.Write(t, dir, files{"go/a/mine.go": "mine"})
 	long := time.Now().Add(-time.Hour).Truncate(time.Second)
-	must(t, os.Chtimes(filepath.Join(dir, "go/a/same.go"), long, long))
+	foldertest.Must(t, os.Chtimes(filepath.Join(dir, "go/a/same.go"), long, long))
 
 	report := generate(t, dir, Options{}, second)
 
@@ -138,8 +136,8 @@ func TestLinksAreNeverFollowed(t *testing.T) {
 		t.Run(link, func(t *testing.T) {
 			dir, outside := t.TempDir(), foldertest.Write(t, t.TempDir(), files{"edit.go": "old", "gone/x.go": "x"})
 			generate(t, dir, Options{}, first)
-			must(t, os.RemoveAll(filepath.Join(dir, link)))
-			must(t, os.Symlink(filepath.Join(outside, target), filepath.Join(dir, link)))
+			foldertest.Must(t, os.RemoveAll(filepath.Join(dir, link)))
+			foldertest.Must(t, os.Symlink(filepath.Join(outside, target), filepath.Join(dir, link)))
 			before, beforeOutside := foldertest.Read(t, dir), foldertest.Read(t, outside)
 			wantDiagnostic(t, generate(t, dir, Options{}, second).Diagnostics, "output-obstacle", filepath.Join(dir, link))
 			foldertest.Equal(t, foldertest.Read(t, dir), before)
@@ -151,16 +149,16 @@ func TestLinksAreNeverFollowed(t *testing.T) {
 func TestStaleFilesAndTheStageBehindLinksStay(t *testing.T) {
 	dir, outside := t.TempDir(), foldertest.Write(t, t.TempDir(), files{"x.go": "x"})
 	generate(t, dir, Options{}, first)
-	must(t, os.RemoveAll(filepath.Join(dir, "go/gone")))
-	must(t, os.Symlink(outside, filepath.Join(dir, "go/gone")))
-	must(t, os.Symlink(outside, filepath.Join(dir, stageName)))
-	must(t, generate(t, dir, Options{}, second).Diagnostics.Err())
+	foldertest.Must(t, os.RemoveAll(filepath.Join(dir, "go/gone")))
+	foldertest.Must(t, os.Symlink(outside, filepath.Join(dir, "go/gone")))
+	foldertest.Must(t, os.Symlink(outside, filepath.Join(dir, stageName)))
+	foldertest.Must(t, generate(t, dir, Options{}, second).Diagnostics.Err())
 	foldertest.Equal(t, foldertest.Read(t, outside), files{"x.go": "x"})
 }
 
 func TestOutputFolderMayItselfBeALink(t *testing.T) {
 	dir, link := t.TempDir(), filepath.Join(t.TempDir(), "out")
-	must(t, os.Symlink(dir, link))
+	foldertest.Must(t, os.Symlink(dir, link))
 	generate(t, link, Options{}, first)
 	foldertest.Equal(t, foldertest.Read(t, dir), fresh(t, first))
 }
@@ -212,7 +210,7 @@ func eachStep(t *testing.T, test func(dir string, transaction *Transaction, fold
 		generate(t, dir, Options{}, first)
 		transaction := stageAll(t, dir, Options{}, second)
 		folder := transaction.Folder(dir)
-		must(t, folder.plan())
+		foldertest.Must(t, folder.plan())
 		steps = len(folder.moves)
 		test(dir, transaction, folder, step)
 	}
@@ -222,7 +220,7 @@ func TestKilledRunIsMendedByTheNext(t *testing.T) {
 	want := fresh(t, third)
 	eachStep(t, func(dir string, _ *Transaction, folder *Folder, step int) {
 		folder.moves = folder.moves[:step]
-		must(t, folder.apply())
+		foldertest.Must(t, folder.apply())
 		folder.unlock() // all that the system does for a dead process
 		if report := generate(t, dir, Options{}, third); len(report.Diagnostics) > 0 {
 			t.Fatalf("after step %d: %s", step, report.Diagnostics.Text())
@@ -238,7 +236,7 @@ func TestFailedMoveChangesNothing(t *testing.T) {
 		if folder.apply() == nil {
 			t.Fatal("the move should fail")
 		}
-		must(t, folder.rollBack())
+		foldertest.Must(t, folder.rollBack())
 		transaction.Close()
 		foldertest.Equal(t, foldertest.Read(t, dir), want)
 	})
@@ -285,7 +283,7 @@ func FuzzManifest(f *testing.F) {
 			return
 		}
 		again, diags := parseManifest("manifest", formatManifest(entries))
-		must(t, diags.Err())
+		foldertest.Must(t, diags.Err())
 		for _, e := range entries {
 			if !strings.HasPrefix(filepath.Join("/out", e.path), "/out/") || !slices.Contains(again, e) {
 				t.Fatalf("%+v leaves the folder, or does not survive being written", e)

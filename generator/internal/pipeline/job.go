@@ -46,6 +46,8 @@ type jobRun struct {
 	parsed atomic.Int64
 	// learned is set once the run knows something that the cache does not.
 	learned atomic.Bool
+	// repeated holds the targets' warnings that came from the cache.
+	repeated diag.List
 }
 
 // outcome is what became of one entry.
@@ -77,7 +79,10 @@ func (j *jobRun) generate(ctx context.Context, transaction *output.Transaction, 
 		index.Resources[j.entries[i].Digest] = o.Resource
 		diags = append(diags, o.Diagnostics...)
 		for _, t := range j.targets {
-			diags = append(diags, o.Units[t.name].Diagnostics...)
+			warnings := o.Units[t.name].Diagnostics
+			if diags = append(diags, warnings...); o.claims == nil {
+				j.repeated = append(j.repeated, warnings...)
+			}
 		}
 	}
 	clashes, err := j.checkNames(outcomes, index)

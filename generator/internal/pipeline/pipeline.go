@@ -35,6 +35,9 @@ type Result struct {
 	Parsed int
 	// Diagnostics are sorted. If they hold an error, nothing was changed.
 	Diagnostics diag.List
+	// Repeated holds those of them that a target gave in an earlier run, about a
+	// resource that has not changed since.
+	Repeated diag.List
 }
 
 // Run generates all jobs, or none of them. A fault in the input or in an output
@@ -78,7 +81,7 @@ func run(ctx context.Context, jobs []config.Job, options Options) (Result, error
 	for _, j := range runs {
 		j.failed.Store(result.Diagnostics.HasErrors())
 		diags, err := j.generate(ctx, transaction, tick)
-		result.Parsed += int(j.parsed.Load())
+		result.Parsed, result.Repeated = result.Parsed+int(j.parsed.Load()), append(result.Repeated, j.repeated...)
 		if result.Diagnostics = append(result.Diagnostics, diags...); err != nil {
 			return result, err
 		}

@@ -15,15 +15,13 @@ import (
 
 	"github.com/facetgen/facet/generator/internal/cache"
 	"github.com/facetgen/facet/generator/internal/config"
-	"github.com/facetgen/facet/generator/internal/foldertest"
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/generator/internal/output"
 	"github.com/facetgen/facet/generator/internal/target"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 type files = foldertest.Files
-
-var must = foldertest.Must
 
 // probe shows in its output all that a target may depend on, and the build.
 type probe struct {
@@ -85,7 +83,7 @@ func project(t *testing.T) config.Job {
 func generate(t *testing.T, options Options, jobs ...config.Job) Result {
 	t.Helper()
 	result, err := Run(t.Context(), jobs, options)
-	must(t, err)
+	foldertest.Must(t, err)
 	return result
 }
 
@@ -101,13 +99,13 @@ func disturb(t *testing.T, random *rand.Rand, job *config.Job, build *string) {
 		}
 		path := filepath.Join(dir, pick(random, paths...))
 		info, err := os.Stat(path)
-		must(t, err)
+		foldertest.Must(t, err)
 		if data, _ := os.ReadFile(path); len(data) > 0 && random.IntN(2) == 0 {
 			data[random.IntN(len(data))] ^= 1 // with the same size and time
-			must(t, os.WriteFile(path, data, 0o644))
-			must(t, os.Chtimes(path, info.ModTime(), info.ModTime()))
+			foldertest.Must(t, os.WriteFile(path, data, 0o644))
+			foldertest.Must(t, os.Chtimes(path, info.ModTime(), info.ModTime()))
 		} else {
-			must(t, os.Remove(path))
+			foldertest.Must(t, os.Remove(path))
 		}
 	}
 	write := func(path, content string) { foldertest.Write(t, ".", files{path: content}) }
@@ -152,16 +150,16 @@ func TestCachedRunEqualsFreshRun(t *testing.T) {
 				t.Fatalf("seed %d: the checks differ:\n%v\n%v", seed, check.Changes, fresh.Changes)
 			}
 			cached := generate(t, Options{CacheDir: "cache"}, job)
-			must(t, cached.Diagnostics.Err())
+			foldertest.Must(t, cached.Diagnostics.Err())
 			got := foldertest.Read(t, "out")
 
-			must(t, os.RemoveAll("out"))
+			foldertest.Must(t, os.RemoveAll("out"))
 			maps.DeleteFunc(before, func(path, _ string) bool { return strings.HasSuffix(path, "/") })
 			foldertest.Write(t, "out", before)
 			fresh := generate(t, Options{}, job)
 			foldertest.Equal(t, got, foldertest.Read(t, "out"))
 			skipped += fresh.Parsed - cached.Parsed
-			if cached.Parsed = fresh.Parsed; !reflect.DeepEqual(cached, fresh) {
+			if cached.Parsed, cached.Repeated = fresh.Parsed, nil; !reflect.DeepEqual(cached, fresh) {
 				t.Fatalf("seed %d: the results differ:\n%+v\n%+v", seed, cached, fresh)
 			}
 			disturb(t, random, &job, &build)
@@ -191,10 +189,10 @@ func TestLostPartsAreMadeAgain(t *testing.T) {
 	want := foldertest.Read(t, "out")
 	for path := range foldertest.Read(t, "cache") {
 		if filepath.Base(path) != "index" {
-			must(t, os.Remove(filepath.Join("cache", path)))
+			foldertest.Must(t, os.Remove(filepath.Join("cache", path)))
 		}
 	}
-	must(t, os.Remove("out/probe/assets/all"))
+	foldertest.Must(t, os.Remove("out/probe/assets/all"))
 	generate(t, Options{CacheDir: "cache"}, job)
 	foldertest.Equal(t, foldertest.Read(t, "out"), want)
 }
@@ -205,7 +203,7 @@ func TestSameBytesWithAnyNumberOfCores(t *testing.T) {
 	for _, cores := range []int{1, 8} {
 		runtime.GOMAXPROCS(cores)
 		job := config.Job{Schema: "../../../golden/testdata/schemas/library", Out: t.TempDir(), ImportPath: "example.com/out"}
-		must(t, generate(t, Options{}, job).Diagnostics.Err())
+		foldertest.Must(t, generate(t, Options{}, job).Diagnostics.Err())
 		outputs = append(outputs, foldertest.Read(t, job.Out))
 	}
 	foldertest.Equal(t, outputs[0], outputs[1])
@@ -246,7 +244,7 @@ func TestDocsGoIntoAnExistingSite(t *testing.T) {
 	if result := generate(t, Options{}, job); !strings.Contains(result.Diagnostics.Text(), "--force") {
 		t.Fatalf("a page written by hand should stop the run: %+v", result)
 	}
-	must(t, generate(t, Options{Force: true}, job).Diagnostics.Err())
+	foldertest.Must(t, generate(t, Options{Force: true}, job).Diagnostics.Err())
 	want := []string{"content/.facet-manifest", "content/mine.md", "content/queue.Topic", "content/store.Bucket", "static/facet/.facet-manifest", "static/facet/all"}
 	if got := slices.Sorted(maps.Keys(foldertest.Read(t, "site"))); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

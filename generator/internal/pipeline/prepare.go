@@ -17,6 +17,7 @@ import (
 	"github.com/facetgen/facet/generator/internal/cache"
 	"github.com/facetgen/facet/generator/internal/config"
 	"github.com/facetgen/facet/generator/internal/loader"
+	"github.com/facetgen/facet/generator/internal/names"
 	"github.com/facetgen/facet/generator/internal/target"
 	"github.com/facetgen/facet/internal/diag"
 )
@@ -75,30 +76,11 @@ func selectKinds(job config.Job, diags *diag.List) []kind {
 // selectEntries applies `only`. A glob that matches nothing is an error, since
 // a typing mistake would otherwise remove files.
 func selectEntries(job config.Job, entries []*loader.Entry, diags *diag.List) []*loader.Entry {
-	if len(job.Only) == 0 {
-		return entries
-	}
-	var selected []*loader.Entry
-	var all []string
-	used := map[string]bool{}
-	for _, entry := range entries {
-		all = append(all, entry.Name)
-		matches := false
-		for _, glob := range job.Only {
-			if ok, _ := path.Match(strings.ToLower(glob), strings.ToLower(entry.Name)); ok {
-				matches, used[glob] = true, true
-			}
-		}
-		if matches {
-			selected = append(selected, entry)
-		}
-	}
-	for _, glob := range job.Only {
-		if !used[glob] {
-			d := diags.Errorf(job.Pos, "no-match", "no resource of %s matches %q", job.Schema, glob)
-			d.Hintf(`a glob covers the whole name, as in "ecs.*"`)
-			d.Suggest(glob, all)
-		}
+	selected, unmatched, known := names.Only(entries, job.Only, (*loader.Entry).Names)
+	for _, glob := range unmatched {
+		d := diags.Errorf(job.Pos, "no-match", "no resource of %s matches %q", job.Schema, glob)
+		d.Hintf(`a glob covers the whole name, as in "ecs.*"`)
+		d.Suggest(glob, known)
 	}
 	return selected
 }

@@ -47,8 +47,7 @@ func (a Address) Dir() string {
 		return ""
 	}
 	dir := a.Module + "/"
-	// The one holds Facet's assets, and MkDocs passes over the other.
-	if a.Module == "assets" || a.Module == "templates" {
+	if a.Module == "templates" { // a folder that MkDocs passes over
 		dir = a.Module + "-module/"
 	}
 	if a.Slug != "" {

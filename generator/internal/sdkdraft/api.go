@@ -77,7 +77,7 @@ func (d *drafter) findID() error {
 			return nil
 		}
 	}
-	return fmt.Errorf("cannot tell what identifies a %s: %s takes no name, id or ARN that %s holds; write the schema by hand, with --operations",
+	return fmt.Errorf("cannot tell what identifies a %s: %s takes no name, id or ARN that %s holds; write the schema by hand, with --operation",
 		d.name, d.Read, d.live)
 }
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/facetgen/facet/generator/internal/foldertest"
 	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/foldertest"
 	"github.com/facetgen/facet/runtime/resource"
 )
 

@@ -22,9 +22,6 @@ func newPulumiPackage(provider *model.Provider, resources []*model.Resource) *pu
 	for _, r := range resources {
 		p.types[r.Pulumi.Token] = r.Descriptor.Spec
 		p.types[name+":"+r.Pulumi.Module+":"+r.Pulumi.Name] = r.Descriptor.Spec
-		if r.Pulumi.Module == "index" {
-			p.types[name+":"+r.Pulumi.Name] = r.Descriptor.Spec
-		}
 	}
 	return p
 }

@@ -162,9 +162,29 @@ func (w *writer) fieldList(fields []reference.Field) {
 	}
 }
 
+// cellBreak returns the mark that sets a paragraph off from the next, since a table's cell has one line.
+func cellBreak(paragraph reference.Text, rest []reference.Text) string {
+	isItem := func(text reference.Text) bool { return strings.HasPrefix(text[0].Text, "• ") }
+	last := paragraph[len(paragraph)-1]
+	switch nextIsItem := len(rest) > 0 && isItem(rest[0]); {
+	case !last.Code && strings.IndexByte(".:;,!?", byteAt(last.Text, len(last.Text)-1)) >= 0:
+		return ""
+	case nextIsItem && isItem(paragraph):
+		return ";"
+	case nextIsItem:
+		return ":"
+	default:
+		return "."
+	}
+}
+
 func (w *writer) details(f *reference.Field, before, after string) {
-	for _, paragraph := range f.Description {
-		w.line(before, paragraph, after)
+	for i, paragraph := range f.Description {
+		w.line(before, paragraph, "")
+		if w.inTable && (i < len(f.Description)-1 || len(f.Facts)+len(f.Rules) > 0) {
+			w.write(cellBreak(paragraph, f.Description[i+1:]))
+		}
+		w.write(after)
 	}
 	if len(f.Facts) > 0 {
 		w.line(before, f.Facts, after)

@@ -18,6 +18,7 @@ import (
 	"github.com/facetgen/facet/generator/internal/reference"
 	"github.com/facetgen/facet/generator/internal/target"
 	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/foldertest"
 )
 
 // generate returns the files of the library fixture, by path.
@@ -55,6 +56,21 @@ func TestGolden(t *testing.T) {
 	}
 	for _, name := range []string{"README.md", "desk/README.md", "stock/shelf/pulumi.md", "stock/shelf/kubeform.md", "stock/shelf/go.md"} {
 		goldie.New(t).Assert(t, strings.ReplaceAll(name, "/", "_"), []byte(files["docs/"+name]))
+	}
+}
+
+func TestACellKeepsItsParagraphsApart(t *testing.T) {
+	schema, _ := loader.OpenSettings("provider.yaml", []byte("{facet: 1, provider: shop, version: 1}"))
+	r, diags := schema.LoadText("a.yaml", []byte(`{resource: a.B, fields: {x: {type: string, default: a,
+		description: "One of\n\n• first\n\n• second.\n\n• third\n\nThe rest"}}}`))
+	docs, err := New(target.Env{Provider: schema.Provider})
+	foldertest.Must(t, errors.Join(diags.Err(), err))
+	unit, err := docs.Resource(r)
+	foldertest.Must(t, err)
+	for _, page := range unit.Files[1:] {
+		if !bytes.Contains(page.Data, []byte("| One of: • first; • second. • third. The rest. Default: `a`. |")) {
+			t.Errorf("%s is\n%s", page.Path, page.Data)
+		}
 	}
 }
 
