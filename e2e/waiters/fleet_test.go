@@ -8,7 +8,10 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/out/aws/go/ec2"
+	"github.com/facetgen/facet/out/aws/go/ecs"
+	"github.com/facetgen/facet/runtime/aws/awsconfig"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -196,4 +199,23 @@ func TestAFleetHasAnARNWhenTheAccountIsKnown(t *testing.T) {
 			w.Errorf("got %s", resource.Encode(fleet.Outputs))
 		}
 	})
+}
+
+func TestTheAccountOfPlainKeysComesFromSTS(t *testing.T) {
+	sim := awssim.Start(t, awssim.Options{Speed: awssim.Instant, Account: "210987654321"})
+	settings := resource.MustJSON(`{"region": "us-east-1", "accessKey": "dummy", "secretKey": "dummy", "endpoint": "` + sim.URL + `"}`)
+	conn, err := awsconfig.Dial(t.Context(), settings, lifecycle.ConnectOptions{NoAmbient: true})
+	harness.Must(t, err)
+	config := conn.Config.(aws.Config)
+	_, err = ecs.NewServiceClient(config).Apply(t.Context(), owner, web(), lifecycle.WithPoll(time.Millisecond))
+	if harness.Must(t, err); sim.Count("GetCallerIdentity") != 0 {
+		t.Error("a service asked for the account, which it has no use for")
+	}
+	for range 2 {
+		fleet, err := ec2.NewFleetClient(config).Apply(t.Context(), owner, workers(), lifecycle.WithPoll(time.Millisecond))
+		harness.Must(t, err)
+		if got := aws.ToString(fleet.Outputs.ARN); got != "arn:aws:ec2:us-east-1:210987654321:fleet/"+fleet.ID || sim.Count("GetCallerIdentity") != 1 {
+			t.Errorf("got %q after %d calls of STS", got, sim.Count("GetCallerIdentity"))
+		}
+	}
 }

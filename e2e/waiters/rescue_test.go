@@ -133,3 +133,14 @@ func TestWhatARescueRefuses(t *testing.T) {
 		w.wantWrites()
 	})
 }
+
+func TestAnApplyThatScalesOutEndsARescue(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.running(web())
+		w.must(w.rescue())
+		w.apply(web(second, `"desiredCount": null`))
+		w.wantCount(0, "2")
+		w.apply(web(second, `"desiredCount": 3`))
+		w.wantCount(3, "")
+	})
+}

@@ -344,3 +344,26 @@ func TestListPagesAndBatches(t *testing.T) {
 		}
 	})
 }
+
+func TestANamespaceThatChangesByNameMovesTheService(t *testing.T) {
+	connected := func(namespace string) ecs.ServiceSpec {
+		return web(fargate, `"serviceConnectConfiguration": {"enabled": true, "namespace": "`+namespace+`"}`)
+	}
+	inWorld(t, func(w *world) {
+		w.running(connected("internal"))
+		before := *w.apply(connected("internal")).Spec.ServiceConnectConfiguration.Namespace
+		w.wantWrites()
+		if after := *w.apply(connected("shop")).Spec.ServiceConnectConfiguration.Namespace; after == before || !strings.HasPrefix(after, "arn:") {
+			w.Errorf("the namespace went from %s to %s", before, after)
+		}
+		w.apply(connected("shop"))
+		w.wantWrites("UpdateService")
+
+		_, err := w.services.Apply(w.Context(), owner, connected("missing"))
+		w.wantError(err, "NamespaceNotFoundException")
+		w.ResetCalls()
+		w.Inject(awssim.Fault{Action: "ListServicesByNamespace", Kind: awssim.AccessDenied})
+		w.apply(connected("shop"))
+		w.wantWrites()
+	})
+}

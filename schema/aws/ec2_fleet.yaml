@@ -583,7 +583,9 @@ outputs:
   arn:
     type: string
     api: false
-    description: The fleet's ARN. EC2 does not report it, so it is there only when the credentials name their account.
+    description: |
+      The fleet's ARN. EC2 does not report it, so the account comes from the credentials, or else from
+      STS. A Go client does not call STS: set `AWS_ACCOUNT_ID` beside plain access keys.
   fleetState:
     type: string
     description: Where the request stands, such as `submitted`, `active` or `modifying`. `active` does not mean that anything runs.

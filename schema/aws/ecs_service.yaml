@@ -18,10 +18,13 @@ import:
   example: production/web
   description: The service's ARN works too, if it is of the long form that names the cluster.
 permissions:
+  - ecs:DescribeServiceDeployments
   - ecs:DescribeTaskDefinition
   - ecs:DescribeTasks
   - ecs:ListClusters
+  - ecs:ListServiceDeployments
   - ecs:ListServices
+  - ecs:ListServicesByNamespace
   - ecs:ListTasks
   - iam:PassRole
 kubeform:
@@ -354,7 +357,8 @@ fields:
         type: string
         description: |
           The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies. ECS
-          reports only the ARN, so to move a service to another namespace, give that one's ARN.
+          reports only the ARN, so a change of name is noticed only by a caller that may use
+          `ecs:ListServicesByNamespace`.
       services:
         type: set
         description: The ports that this service offers. A service that only calls others needs none.
@@ -573,7 +577,8 @@ fields:
         default: ROLLING
         description: |
           `ROLLING` swaps tasks a few at a time. The others start a full second set, and move traffic
-          to it all at once, in equal steps, or after a trial on a small part.
+          to it all at once, in equal steps, or after a trial on a small part. A wait lasts through
+          every step and bake time, so give it a timeout that covers them.
       bakeTimeInMinutes:
         type: integer
         minimum: 0

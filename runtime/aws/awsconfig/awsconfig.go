@@ -133,6 +133,7 @@ func (s settings) load(ctx context.Context, opts lifecycle.ConnectOptions) (aws.
 				}
 			}))
 	}
+	cfg.Credentials = withIdentity(cfg)
 	return cfg, nil
 }
 

@@ -85,7 +85,7 @@ func populate(v reflect.Value) {
 			}
 		}
 	case reflect.String:
-		v.SetString("a<b>&c")
+		v.SetString("arn:a<b>&c") // what is an ARN already is not respelt as one
 	case reflect.Bool:
 		v.SetBool(true)
 	case reflect.Interface, reflect.Map: // free-form, so there are no members to lose

@@ -7,33 +7,38 @@ import (
 )
 
 var (
-	serviceWrites = limit{"ecs service writes", 50, 5}
-	serviceReads  = limit{"ecs service reads", 100, 20}
-	taskReads     = limit{"ecs task reads", 100, 20}
-	ecsTagging    = limit{"ecs tagging", 20, 10}
-	familyReads   = limit{"ecs task definition reads", 50, 20}
+	serviceWrites   = limit{"ecs service writes", 50, 5}
+	serviceReads    = limit{"ecs service reads", 100, 20}
+	taskReads       = limit{"ecs task reads", 100, 20}
+	ecsTagging      = limit{"ecs tagging", 20, 10}
+	deploymentReads = limit{"ecs service deployment reads", 50, 20}
+	familyReads     = limit{"ecs task definition reads", 50, 20}
 )
 
 var ecsAPI = api{
 	name: "ecs", contentType: "application/x-amz-json-1.1",
 	operations: map[string]operation{
-		"CreateService":            {(*Simulator).createService, true, serviceWrites},
-		"UpdateService":            {(*Simulator).updateService, true, serviceWrites},
-		"DeleteService":            {(*Simulator).deleteService, true, serviceWrites},
-		"DescribeServices":         {(*Simulator).describeServices, false, serviceReads},
-		"ListServices":             {(*Simulator).listServices, false, serviceReads},
-		"ListTasks":                {(*Simulator).listTasks, false, taskReads},
-		"DescribeTasks":            {(*Simulator).describeTasks, false, taskReads},
-		"TagResource":              {(*Simulator).tagService, true, ecsTagging},
-		"UntagResource":            {(*Simulator).untagService, true, ecsTagging},
-		"ListTagsForResource":      {(*Simulator).listServiceTags, false, ecsTagging},
-		"CreateCluster":            {run: (*Simulator).createCluster, write: true},
-		"DeleteCluster":            {run: (*Simulator).deleteCluster, write: true},
-		"DescribeClusters":         {run: (*Simulator).describeClusters},
-		"ListClusters":             {run: (*Simulator).listClusters},
-		"RegisterTaskDefinition":   {run: (*Simulator).registerTaskDefinition, write: true},
-		"DeregisterTaskDefinition": {run: (*Simulator).deregisterTaskDefinition, write: true},
-		"DescribeTaskDefinition":   {(*Simulator).describeTaskDefinition, false, familyReads},
+		"CreateService":              {(*Simulator).createService, true, serviceWrites},
+		"UpdateService":              {(*Simulator).updateService, true, serviceWrites},
+		"DeleteService":              {(*Simulator).deleteService, true, serviceWrites},
+		"DescribeServices":           {(*Simulator).describeServices, false, serviceReads},
+		"ListServices":               {(*Simulator).listServices, false, serviceReads},
+		"ListServicesByNamespace":    {(*Simulator).listServicesByNamespace, false, serviceReads},
+		"ListServiceDeployments":     {(*Simulator).listServiceDeployments, false, deploymentReads},
+		"DescribeServiceDeployments": {(*Simulator).describeServiceDeployments, false, deploymentReads},
+		"ContinueServiceDeployment":  {(*Simulator).continueServiceDeployment, true, serviceWrites},
+		"ListTasks":                  {(*Simulator).listTasks, false, taskReads},
+		"DescribeTasks":              {(*Simulator).describeTasks, false, taskReads},
+		"TagResource":                {(*Simulator).tagService, true, ecsTagging},
+		"UntagResource":              {(*Simulator).untagService, true, ecsTagging},
+		"ListTagsForResource":        {(*Simulator).listServiceTags, false, ecsTagging},
+		"CreateCluster":              {run: (*Simulator).createCluster, write: true},
+		"DeleteCluster":              {run: (*Simulator).deleteCluster, write: true},
+		"DescribeClusters":           {run: (*Simulator).describeClusters},
+		"ListClusters":               {run: (*Simulator).listClusters},
+		"RegisterTaskDefinition":     {run: (*Simulator).registerTaskDefinition, write: true},
+		"DeregisterTaskDefinition":   {run: (*Simulator).deregisterTaskDefinition, write: true},
+		"DescribeTaskDefinition":     {(*Simulator).describeTaskDefinition, false, familyReads},
 	},
 	encode: encodeJSON, encodeError: encodeJSONError,
 	throttled: apiError{http.StatusBadRequest, "ThrottlingException", "Rate exceeded"},

@@ -40,6 +40,8 @@ type deployment struct {
 	failed           int     // tasks
 	attempts         int     // rounds of tasks that failed
 	recovered        bool    // from its scenario's passing trouble
+	outcome          string  // the status of its service deployment, once that is decided
+	shift
 }
 
 type event struct {
@@ -98,6 +100,7 @@ func (svc *service) deploy(t *taskDefinition) {
 		id: id, definition: t, revision: svc.spec.pick(revisionKeys...), created: svc.now, updated: svc.now,
 		state: inProgress, reason: "ECS deployment " + id + " in progress.",
 	})
+	svc.history = append(svc.history[max(0, len(svc.history)-keptDeployments+1):], svc.primary())
 }
 
 func (svc *service) countDaemonTasks() {
@@ -119,6 +122,7 @@ func (svc *service) plan() {
 	svc.countDaemonTasks()
 	for _, d := range svc.deployments {
 		svc.stopTasks(d, func(t *task) bool { return !t.healthy }, scaledIn(d))
+		d.resume = nil
 	}
 	switch {
 	case svc.status == draining:
@@ -169,7 +173,7 @@ func (svc *service) hasRoom() bool {
 	config := svc.spec.child("deploymentConfiguration")
 	least := int(math.Ceil(float64(svc.desired) * config.number("minimumHealthyPercent") / 100))
 	most := svc.desired * config.count("maximumPercent") / 100
-	return isDaemon(svc.spec) || svc.tasksIn(running) < most || svc.tasksIn(running) > least
+	return isDaemon(svc.spec) || shiftsTraffic(svc.spec) || svc.tasksIn(running) < most || svc.tasksIn(running) > least
 }
 
 // boot ends the start of the pending tasks.
@@ -248,9 +252,10 @@ func (svc *service) abandon(d *deployment, by, why string, rollback bool) {
 	svc.report("(deployment %s) deployment failed: %s.", d.id, why)
 	svc.expose()
 	back := svc.completed
-	if !rollback || back == nil {
+	if d.outcome = "STOPPED"; !rollback || back == nil {
 		return
 	}
+	d.outcome, d.traffic = "ROLLBACK_IN_PROGRESS", 0
 	svc.report("rolling back to deployment %s.", back.id)
 	back.state, back.updated = inProgress, svc.now
 	back.reason = "ECS deployment " + by + ": rolling back to deploymentId " + back.id + "."
@@ -271,6 +276,10 @@ func (svc *service) wrapUp() {
 		svc.after(alarmDelay, func() { svc.abandon(d, "alarm", "alarm detected", alarms == nil || alarms.flag("rollback")) })
 		return
 	}
+	if shiftsTraffic(svc.spec) && d.state == inProgress && d != svc.completed && !d.done {
+		svc.runHooks(d, svc.spec.child("deploymentConfiguration").children("lifecycleHooks"))
+		return
+	}
 	if len(svc.deployments) > 1 {
 		delay := drainDelay
 		if scenario == SlowDrain {
@@ -282,6 +291,7 @@ func (svc *service) wrapUp() {
 	svc.after(steadyDelay, func() {
 		if d.state == inProgress {
 			d.state, d.reason, svc.completed = completed, "ECS deployment "+d.id+" completed.", d
+			d.outcome = "SUCCESSFUL"
 			svc.report("(deployment %s) deployment completed.", d.id)
 		}
 		d.updated, svc.steady = svc.now, true

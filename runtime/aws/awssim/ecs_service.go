@@ -1,6 +1,8 @@
 package awssim
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -34,6 +36,7 @@ type service struct {
 
 	deployments []*deployment // the primary one first
 	completed   *deployment   // what a rollback returns to
+	history     []*deployment // oldest first
 	started     int           // deployments so far
 	steady      bool
 	events      []event // oldest first
@@ -80,6 +83,13 @@ func (s *Simulator) settle(c *cluster, spec doc) (*taskDefinition, *apiError) {
 	normalizeSpec(spec)
 	if err := checkSpec(spec); err != nil {
 		return nil, err
+	}
+	if connect := spec.child("serviceConnectConfiguration"); connect.text("namespace") != "" {
+		namespace, err := s.findNamespace(c.region, connect.text("namespace"))
+		if err != nil {
+			return nil, err
+		}
+		connect["namespace"] = namespace
 	}
 	if needsLinkedRole(spec) || !spec.has("roleArn") && len(spec.list("loadBalancers")) > 0 {
 		spec["roleArn"] = s.arn("iam", "", linkedRole)
@@ -325,6 +335,32 @@ func (s *Simulator) listServices(r *request) (doc, *apiError) {
 	for _, svc := range c.sortedServices() {
 		matches := func(key string) bool { return !r.in.has(key) || r.in.text(key) == svc.spec.text(key) }
 		if svc.status == active && matches("launchType") && matches("schedulingStrategy") && (!r.stale || svc.previous != nil) {
+			arns = append(arns, svc.arn)
+		}
+	}
+	return ecsPage(r.in, "serviceArns", arns, 10)
+}
+
+// findNamespace returns the ARN of a Cloud Map namespace, which holds an id and not its name.
+func (s *Simulator) findNamespace(region, nameOrARN string) (string, *apiError) {
+	switch {
+	case strings.HasPrefix(nameOrARN, "arn:"):
+		return nameOrARN, nil
+	case strings.HasPrefix(nameOrARN, "missing"):
+		return "", refuse("NamespaceNotFoundException", "The namespace was not found.")
+	default:
+		return s.arn("servicediscovery", region, fmt.Sprintf("namespace/ns-%.8x", sha256.Sum256([]byte(nameOrARN)))), nil
+	}
+}
+
+func (s *Simulator) listServicesByNamespace(r *request) (doc, *apiError) {
+	namespace, err := s.findNamespace(r.region, r.in.text("namespace"))
+	if err != nil {
+		return nil, err
+	}
+	var arns []string
+	for _, svc := range s.allServices() {
+		if svc.status == active && svc.spec.child("serviceConnectConfiguration").text("namespace") == namespace {
 			arns = append(arns, svc.arn)
 		}
 	}

@@ -36,7 +36,7 @@ func TestServiceDefaultsAndNormalisation(t *testing.T) {
 	equal(t, "public ip", got.NetworkConfiguration.AwsvpcConfiguration.AssignPublicIp, "DISABLED")
 	equal(t, "rebalancing", got.AvailabilityZoneRebalancing, "ENABLED")
 	equal(t, "role", strings.HasSuffix(*got.RoleArn, "/AWSServiceRoleForECS"), true)
-	equal(t, "service connect", *got.Deployments[0].ServiceConnectConfiguration.Namespace, "mesh")
+	equal(t, "service connect", strings.Contains(*got.Deployments[0].ServiceConnectConfiguration.Namespace, ":namespace/ns-"), true)
 }
 
 func TestEveryServiceMemberRoundTrips(t *testing.T) {

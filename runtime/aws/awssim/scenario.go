@@ -29,6 +29,7 @@ const (
 	NoZoneCapacity     Scenario = "no-zone-capacity"    // Fargate has no capacity in the zone
 	TargetGroupGone    Scenario = "target-group-gone"   // the target group was deleted
 	Alarm              Scenario = "alarm"               // tasks run, and a deployment alarm fires
+	HookFails          Scenario = "hook-fails"          // tasks run, and a Lambda lifecycle hook refuses them
 	StuckDraining      Scenario = "stuck-draining"      // healthy, but a delete never ends: the role lost its policy
 )
 
@@ -53,7 +54,7 @@ const (
 
 var scenarios = []Scenario{
 	Healthy, NoInstances, NothingFits, BadImage, BadSecret, Crash, OutOfMemory, UnhealthyTarget, UnhealthyContainer,
-	NoRoom, Quota, NoZoneCapacity, TargetGroupGone, Alarm, StuckDraining,
+	NoRoom, Quota, NoZoneCapacity, TargetGroupGone, Alarm, HookFails, StuckDraining,
 	BadTemplate, BadFleetRole, SpotQuota, PriceTooLow, NoCapacity, PartialCapacity,
 	SlowStart, ScalingOut, OneCrash, SlowDrain, SlowFleet,
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
@@ -58,15 +59,27 @@ func (f *fleets) pace(ctx context.Context, operation string) error {
 	}
 }
 
+// accountFinder is what the credentials of package awsconfig can do.
+type accountFinder interface {
+	AccountID(ctx context.Context, endpoint string) string
+}
+
 // learnAccount leaves a failure to the call that follows, which needs the same credentials.
 func (f *fleets) learnAccount(ctx context.Context) {
-	if f.account.Load() != nil {
+	options := f.client.Options()
+	if f.account.Load() != nil || options.Credentials == nil {
 		return
 	}
-	if provider := f.client.Options().Credentials; provider != nil {
-		if credentials, err := provider.Retrieve(ctx); err == nil {
-			f.account.Store(&credentials.AccountID)
-		}
+	credentials, err := options.Credentials.Retrieve(ctx)
+	if err != nil {
+		return
+	}
+	finder, canAsk := options.Credentials.(accountFinder)
+	if canAsk && credentials.AccountID == "" {
+		credentials.AccountID = finder.AccountID(ctx, sdk.ToString(options.BaseEndpoint))
+	}
+	if credentials.AccountID != "" || !canAsk {
+		f.account.Store(&credentials.AccountID)
 	}
 }
 

@@ -1,18 +1,14 @@
 package ecs
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
-	"github.com/aws/aws-sdk-go-v2/service/ecs"
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
-	"github.com/facetgen/facet/runtime/aws/internal/evidence"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -57,9 +53,6 @@ func (*services) Same(path resource.Path, want, got resource.Value) bool {
 		return sameName(wanted, found) || wanted == familyOf(found)
 	case "orderedPlacementStrategies.field":
 		return placementField(wanted) == placementField(found)
-	case "serviceConnectConfiguration.namespace":
-		// ECS answers a name with an ARN that holds only the namespace's id.
-		return !arn.IsARN(wanted) && arn.IsARN(found)
 	case "serviceConnectConfiguration":
 		return bothOff("enabled", want, got)
 	case "alarms", "deploymentCircuitBreaker":
@@ -107,32 +100,6 @@ func placementField(field string) string {
 // bothOff reports whether a feature is switched off and ECS shows nothing of it.
 func bothOff(flag string, want, got resource.Value) bool {
 	return want.Get(flag).Equal(resource.Bool(false)) && !got.IsSet()
-}
-
-// Resolve implements [lifecycle.Resolver]: a family without a revision stands for its newest.
-func (s *services) Resolve(ctx context.Context, spec resource.Value, live *lifecycle.Live) (resource.Value, error) {
-	service, wanted := serviceOf(live), spec.Get("taskDefinition").AsString()
-	// In every other case the name goes to ECS as it is, or cannot be changed at all.
-	if wanted == "" || shortName(wanted) != familyOf(sdk.ToString(service.TaskDefinition)) ||
-		controllerOf(service) != types.DeploymentControllerTypeEcs {
-		return spec, nil
-	}
-	if err := s.definitionReads.Wait(ctx); err != nil {
-		return spec, err
-	}
-	out, err := s.client.DescribeTaskDefinition(ctx, &ecs.DescribeTaskDefinitionInput{TaskDefinition: new(shortName(wanted))})
-	refusal, refused := errors.AsType[*types.ClientException](err)
-	switch {
-	// A service goes on running a revision that was deregistered.
-	case refused && evidence.Mentions(refusal.ErrorMessage(), "Unable to describe task definition"):
-		return spec.With("taskDefinition", resource.String(shortName(wanted))), nil
-	case err != nil:
-		return spec, fmt.Errorf("finding the newest revision of %s: %w", wanted, err)
-	case out.TaskDefinition == nil || out.TaskDefinition.TaskDefinitionArn == nil:
-		return spec, fmt.Errorf("ECS did not name the newest revision of %s", wanted)
-	default:
-		return spec.With("taskDefinition", resource.String(*out.TaskDefinition.TaskDefinitionArn)), nil
-	}
 }
 
 const minimumPercentField = "deploymentMinimumHealthyPercent"

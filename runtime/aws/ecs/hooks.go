@@ -31,6 +31,7 @@ func ServiceHooks(client *ecs.Client) aws.Hooks[types.Service] {
 		serviceReads:    pace.Below(100, 20),
 		taskReads:       pace.Below(100, 20),
 		definitionReads: pace.Below(50, 20),
+		deploymentReads: pace.Below(50, 20),
 		tagWrites:       pace.Below(20, 10),
 	}
 	s.reader = &reader{describe: s.describe, pace: s.serviceReads, filling: map[string]*batch{}}
@@ -50,7 +51,7 @@ type services struct {
 	client *ecs.Client
 	reader *reader
 
-	serviceWrites, serviceReads, taskReads, definitionReads, tagWrites pace.Bucket
+	serviceWrites, serviceReads, taskReads, definitionReads, deploymentReads, tagWrites pace.Bucket
 }
 
 var _ interface {

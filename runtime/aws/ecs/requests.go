@@ -66,6 +66,10 @@ func UpdateService(
 	out, err := send(ctx, in)
 	if err == nil {
 		call.Result.Cursor = cursorAfterWrite(call.Live, out.Service)
+		if sdk.ToInt32(in.DesiredCount) > 0 {
+			// The update stands even so, and a record that stays only lets a later restore scale.
+			_ = forgetRescue(ctx, call.Client, call.Live)
+		}
 	}
 	return out, err
 }

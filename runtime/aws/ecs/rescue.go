@@ -130,9 +130,18 @@ func (s *services) Restore(ctx context.Context, live *lifecycle.Live, count *int
 		return result, err
 	}
 	if err = s.tagWrites.Wait(ctx); err == nil {
-		_, err = s.client.UntagResource(ctx, &ecs.UntagResourceInput{ResourceArn: service.ServiceArn, TagKeys: []string{rescueTag}})
+		err = forgetRescue(ctx, s.client, service)
 	}
 	return result, err
+}
+
+// forgetRescue removes the record of a rescue, if the service has one.
+func forgetRescue(ctx context.Context, client *ecs.Client, service *types.Service) error {
+	if _, tagged := recordedCount(service); !tagged {
+		return nil
+	}
+	_, err := client.UntagResource(ctx, &ecs.UntagResourceInput{ResourceArn: service.ServiceArn, TagKeys: []string{rescueTag}})
+	return err
 }
 
 func (s *services) scale(ctx context.Context, service *types.Service, count int32) (lifecycle.Result, error) {

@@ -33,6 +33,8 @@ type cursor struct {
 	Deployment string    `json:"deployment,omitempty"`
 	Definition string    `json:"definition,omitempty"`
 	Created    time.Time `json:"created,omitzero"`
+	// ServiceDeployment is the ARN under which ECS shows the stages of that deployment.
+	ServiceDeployment string `json:"serviceDeployment,omitempty"`
 	// OldCount is the count that the write changed, by which a read from before it is known.
 	OldCount *int32 `json:"oldCount,omitempty"`
 
@@ -74,6 +76,8 @@ type step struct {
 	// stopped returns the service's stopped tasks. It is called only when they may matter,
 	// so a healthy wait costs one shared read a round.
 	stopped func() ([]types.Task, error)
+	// stages returns the service deployment that a cursor follows. It is nil for saved files.
+	stages func(*cursor) (*types.ServiceDeployment, error)
 	// thorough is for a diagnosis, which has no later look.
 	thorough bool
 	found    evidence.Findings
@@ -96,6 +100,7 @@ func (s *services) stepFor(ctx context.Context, req lifecycle.WaitRequest) *step
 	return &step{
 		view: viewOf(service), WaitRequest: req, cursor: evidence.ReadCursor[cursor](req.Cursor),
 		stopped: func() ([]types.Task, error) { return s.stoppedTasks(ctx, service) },
+		stages:  func(c *cursor) (*types.ServiceDeployment, error) { return s.serviceDeployment(ctx, service, c) },
 	}
 }
 
@@ -133,7 +138,7 @@ func (s *step) judge() (wait.Verdict, string) {
 	case primary.failed():
 		return s.failed(primary)
 	default:
-		return s.follow(primary)
+		return s.followStages(primary)
 	}
 }
 

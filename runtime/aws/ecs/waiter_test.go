@@ -183,3 +183,45 @@ func TestSavedTasksGoWithTheirService(t *testing.T) {
 		t.Errorf("got %v, want an error that names the file", err)
 	}
 }
+
+func TestTheServiceDeploymentDecidesATrafficShift(t *testing.T) {
+	look := func(status types.ServiceDeploymentStatus, err error) wait.Observation {
+		service := rolling()
+		service.DeploymentConfiguration.Strategy, service.RunningCount = types.DeploymentStrategyBlueGreen, 2
+		service.Deployments[0].RolloutState = types.DeploymentRolloutStateCompleted
+		look := step{
+			view: viewOf(service), WaitRequest: lifecycle.WaitRequest{Since: began, Now: *at(60), Wrote: true},
+			cursor:  cursor{Deployment: "ecs-svc/2", ServiceDeployment: "arn"},
+			stopped: func() ([]types.Task, error) { return nil, nil },
+			stages: func(*cursor) (*types.ServiceDeployment, error) {
+				if status == "" {
+					return nil, err
+				}
+				return &types.ServiceDeployment{Status: status}, nil
+			},
+		}
+		return look.observe()
+	}
+	want(t, look("SUCCESSFUL", nil), wait.Done)
+	want(t, look("IN_PROGRESS", nil), wait.Pending)
+	want(t, look("PENDING", nil), wait.Pending)
+	want(t, look("ROLLBACK_REQUESTED", nil), wait.Failed, "rollback")
+	want(t, look("ROLLBACK_FAILED", nil), wait.Failed, "deployment-failed")
+	want(t, look("STOP_REQUESTED", nil), wait.Failed, "deployment-failed")
+	want(t, look("", &types.ServerException{}), wait.Pending)
+	want(t, look("", &types.AccessDeniedException{}), wait.Done)
+}
+
+func TestAWronglyTypedMemberIsNamedInPlainWords(t *testing.T) {
+	for member, message := range map[string]string{
+		`"desiredCount": "two"`:       "DesiredCount must be a whole number",
+		`"events": [{"message": 1}]`:  "Events.Message must be a string",
+		`"deployments": {}`:           "Deployments must be a list",
+		`"createdAt": "last Tuesday"`: `"last Tuesday" is no time`,
+	} {
+		file := operation.SavedFile{Name: "web.json", JSON: []byte(`{"serviceArn": "a", "serviceName": "web", ` + member + `}`)}
+		if _, err := new(services).DiagnoseFiles([]operation.SavedFile{file}); fmt.Sprint(err) != "web.json is not as AWS writes it: "+message {
+			t.Errorf("%s: got %v", member, err)
+		}
+	}
+}

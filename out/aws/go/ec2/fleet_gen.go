@@ -94,8 +94,8 @@ func (s FleetSpec) Validate() error {
 
 // FleetOutputs holds what only the cloud sets of a [Fleet].
 type FleetOutputs struct {
-	// The fleet's ARN. EC2 does not report it, so it is there only when the credentials name their
-	// account.
+	// The fleet's ARN. EC2 does not report it, so the account comes from the credentials, or else from
+	// STS. A Go client does not call STS: set AWS_ACCOUNT_ID beside plain access keys.
 	ARN *string `json:"arn,omitzero"`
 	// Where the request stands, such as submitted, active or modifying. active does not mean that
 	// anything runs.

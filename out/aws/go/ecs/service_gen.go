@@ -359,7 +359,8 @@ type ServiceServiceConnectConfiguration struct {
 	// Required.
 	Enabled *bool `json:"enabled,omitzero"`
 	// The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies. ECS
-	// reports only the ARN, so to move a service to another namespace, give that one's ARN.
+	// reports only the ARN, so a change of name is noticed only by a caller that may use
+	// ecs:ListServicesByNamespace.
 	Namespace *string `json:"namespace,omitzero"`
 	// The ports that this service offers. A service that only calls others needs none.
 	Services []ServiceServiceConnectConfigurationService `json:"services,omitzero"`
@@ -590,7 +591,8 @@ type ServiceAlarms struct {
 // How traffic moves from the old revision to the new one.
 type ServiceDeploymentConfiguration struct {
 	// ROLLING swaps tasks a few at a time. The others start a full second set, and move traffic to it
-	// all at once, in equal steps, or after a trial on a small part.
+	// all at once, in equal steps, or after a trial on a small part. A wait lasts through every step
+	// and bake time, so give it a timeout that covers them.
 	//
 	// The default is "ROLLING".
 	Strategy ServiceDeploymentConfigurationStrategy `json:"strategy,omitzero"`
@@ -915,7 +917,8 @@ const (
 // ServiceDeploymentConfigurationStrategy is the type of [ServiceDeploymentConfiguration.Strategy].
 //
 // ROLLING swaps tasks a few at a time. The others start a full second set, and move traffic to it
-// all at once, in equal steps, or after a trial on a small part.
+// all at once, in equal steps, or after a trial on a small part. A wait lasts through every step
+// and bake time, so give it a timeout that covers them.
 type ServiceDeploymentConfigurationStrategy string
 
 // The values of [ServiceDeploymentConfigurationStrategy].

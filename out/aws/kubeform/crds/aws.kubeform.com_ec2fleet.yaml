@@ -1506,7 +1506,7 @@ spec:
                     additionalProperties:
                       type: string
                   arn:
-                    description: "The fleet's ARN. EC2 does not report it, so it is there only when the credentials name their account."
+                    description: "The fleet's ARN. EC2 does not report it, so the account comes from the credentials, or else from\nSTS. A Go client does not call STS: set `AWS_ACCOUNT_ID` beside plain access keys."
                     type: string
                   fleetState:
                     description: "Where the request stands, such as `submitted`, `active` or `modifying`. `active` does not mean that anything runs."

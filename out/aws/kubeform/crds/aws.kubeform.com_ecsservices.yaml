@@ -447,7 +447,7 @@ spec:
                       description: "Whether tasks get the proxy."
                       type: boolean
                     namespace:
-                      description: "The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies. ECS\nreports only the ARN, so to move a service to another namespace, give that one's ARN."
+                      description: "The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies. ECS\nreports only the ARN, so a change of name is noticed only by a caller that may use\n`ecs:ListServicesByNamespace`."
                       type: string
                     services:
                       description: "The ports that this service offers. A service that only calls others needs none."
@@ -709,7 +709,7 @@ spec:
                   type: object
                   properties:
                     strategy:
-                      description: "`ROLLING` swaps tasks a few at a time. The others start a full second set, and move traffic\nto it all at once, in equal steps, or after a trial on a small part. Unset means \"ROLLING\"."
+                      description: "`ROLLING` swaps tasks a few at a time. The others start a full second set, and move traffic\nto it all at once, in equal steps, or after a trial on a small part. A wait lasts through\nevery step and bake time, so give it a timeout that covers them. Unset means \"ROLLING\"."
                       type: string
                       enum: [ROLLING, BLUE_GREEN, LINEAR, CANARY]
                     bakeTimeInMinutes:
@@ -1325,7 +1325,7 @@ spec:
                           description: "Whether tasks get the proxy."
                           type: boolean
                         namespace:
-                          description: "The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies. ECS\nreports only the ARN, so to move a service to another namespace, give that one's ARN."
+                          description: "The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies. ECS\nreports only the ARN, so a change of name is noticed only by a caller that may use\n`ecs:ListServicesByNamespace`."
                           type: string
                         services:
                           description: "The ports that this service offers. A service that only calls others needs none."
@@ -1531,7 +1531,7 @@ spec:
                       type: object
                       properties:
                         strategy:
-                          description: "`ROLLING` swaps tasks a few at a time. The others start a full second set, and move traffic\nto it all at once, in equal steps, or after a trial on a small part."
+                          description: "`ROLLING` swaps tasks a few at a time. The others start a full second set, and move traffic\nto it all at once, in equal steps, or after a trial on a small part. A wait lasts through\nevery step and bake time, so give it a timeout that covers them."
                           type: string
                         bakeTimeInMinutes:
                           description: "For how long the old tasks are kept after all traffic has moved."

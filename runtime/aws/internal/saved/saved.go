@@ -3,9 +3,11 @@ package saved
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -29,12 +31,39 @@ func Collect[T any](files []operation.SavedFile, keys ...string) ([]T, error) {
 				err = json.Unmarshal(text, &item)
 			}
 			if err != nil {
-				return nil, fmt.Errorf("%s is not as AWS writes it: %w", file.Name, err)
+				return nil, fmt.Errorf("%s is not as AWS writes it: %w", file.Name, plainly(err))
 			}
 			all = append(all, item)
 		}
 	}
 	return all, nil
+}
+
+// plainly words a decoding error in the terms of the file, and not of Go.
+func plainly(err error) error {
+	if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+		return fmt.Errorf("%q is no time", wrong.Value)
+	}
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return err
+	}
+	expected := "a whole number"
+	switch kind := wrong.Type.Kind(); {
+	case wrong.Type == reflect.TypeFor[time.Time]():
+		expected = "a time"
+	case kind == reflect.String:
+		expected = "a string"
+	case kind == reflect.Bool:
+		expected = "true or false"
+	case kind == reflect.Slice:
+		expected = "a list"
+	case kind == reflect.Struct, kind == reflect.Map:
+		expected = "an object"
+	case kind == reflect.Float32, kind == reflect.Float64:
+		expected = "a number"
+	}
+	return fmt.Errorf("%s must be %s", wrong.Field, expected)
 }
 
 func objectsWith(tree any, keys []string) []any {

@@ -90,8 +90,8 @@ type Ec2FleetStatus struct {
 type Ec2FleetOutput struct {
 	Ec2FleetSpec `json:",inline"`
 
-	// The fleet's ARN. EC2 does not report it, so it is there only when the credentials name their
-	// account.
+	// The fleet's ARN. EC2 does not report it, so the account comes from the credentials, or else from
+	// STS. A Go client does not call STS: set AWS_ACCOUNT_ID beside plain access keys.
 	ARN *string `json:"arn,omitzero"`
 	// Where the request stands, such as submitted, active or modifying. active does not mean that
 	// anything runs.

@@ -350,7 +350,8 @@ type EcsServiceSpecServiceConnectConfiguration struct {
 	// +required
 	Enabled *bool `json:"enabled,omitzero"`
 	// The name or ARN of a Cloud Map namespace. Without one, the cluster's default applies. ECS
-	// reports only the ARN, so to move a service to another namespace, give that one's ARN.
+	// reports only the ARN, so a change of name is noticed only by a caller that may use
+	// ecs:ListServicesByNamespace.
 	Namespace *string `json:"namespace,omitzero"`
 	// The ports that this service offers. A service that only calls others needs none.
 	Services []EcsServiceSpecServiceConnectConfigurationServices `json:"services,omitzero"`
@@ -563,7 +564,8 @@ type EcsServiceSpecAlarms struct {
 // revision to the new one.
 type EcsServiceSpecDeploymentConfiguration struct {
 	// ROLLING swaps tasks a few at a time. The others start a full second set, and move traffic to it
-	// all at once, in equal steps, or after a trial on a small part.
+	// all at once, in equal steps, or after a trial on a small part. A wait lasts through every step
+	// and bake time, so give it a timeout that covers them.
 	// +kubebuilder:validation:Enum="ROLLING";"BLUE_GREEN";"LINEAR";"CANARY"
 	Strategy *string `json:"strategy,omitzero"`
 	// For how long the old tasks are kept after all traffic has moved.
