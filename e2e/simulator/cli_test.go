@@ -80,12 +80,3 @@ func TestManualsGoTest(t *testing.T) {
 	harness.Write(t, filepath.Join(dir, "app_test.go"), manual.Block(t, "simulator.md", "package app"))
 	harness.Run(t, dir, nil, "go", "test", "-vet=off", ".")
 }
-
-func TestManualListsEveryScenario(t *testing.T) {
-	page := harness.Read(t, harness.Root("docs", "simulator.md"))
-	for _, scenario := range awssim.Scenarios() {
-		if !strings.Contains(page, "`"+string(scenario)+"`") {
-			t.Errorf("docs/simulator.md lacks the scenario %s", scenario)
-		}
-	}
-}

@@ -26,7 +26,7 @@ func (d *driver[Client, Raw]) abilities() []any {
 	if d.hooks.Find != nil || !named && listed && d.binding.Tags.Field != "" {
 		found = append(found, finder[Client, Raw]{d})
 	}
-	if len(d.binding.Status.Ready)+len(d.binding.Status.Failed) > 0 {
+	if len(d.binding.Statuses.Ready)+len(d.binding.Statuses.Failed) > 0 {
 		found = append(found, statusWaiter[Client, Raw]{d})
 	}
 	return found
@@ -138,7 +138,7 @@ func (w statusWaiter[Client, Raw]) Observe(_ context.Context, req lifecycle.Wait
 	seen := wait.Observation{Verdict: wait.Pending, Message: "the status is " + status}
 	switch {
 	case req.Deleting:
-	case slices.Contains(w.d.binding.Status.Failed, status):
+	case slices.Contains(w.d.binding.Statuses.Failed, status):
 		seen.Verdict = wait.Failed
 	case req.Live.Status == lifecycle.Active:
 		seen.Verdict = wait.Done

@@ -18,12 +18,12 @@ type Binding[Client, Raw any] struct {
 
 	Create, Read, Delete, List *Operation[Client, Raw]
 	Updates                    []Update[Client, Raw]
-	Tags                       Tags[Client, Raw]
+	Tags                       Tagging[Client, Raw]
 
-	Status Status
+	Statuses Statuses
 	// NotFound lists the error codes which mean that the resource is gone.
 	NotFound []string
-	Retry    []Retry
+	Retry    []RetryRule
 }
 
 // Facts are what a read tells of a resource.
@@ -47,8 +47,8 @@ type Update[Client, Raw any] struct {
 	Always []string
 }
 
-// Tags says how a resource is tagged. The zero value is for one without tags.
-type Tags[Client, Raw any] struct {
+// Tagging says how a resource is tagged. The zero value is for one without tags.
+type Tagging[Client, Raw any] struct {
 	Field       string
 	Add, Remove *Operation[Client, Raw]
 	// Read is nil when the tags come with the resource.
@@ -59,13 +59,13 @@ type Tags[Client, Raw any] struct {
 	Keys map[string]string
 }
 
-// Status sorts the values of [Facts.Status]. Any other value is pending, unless Ready is empty.
-type Status struct {
+// Statuses sorts the values of [Facts.Status]. Any other value is pending, unless Ready is empty.
+type Statuses struct {
 	Ready, Failed, Deleting, Gone []string
 }
 
-// Retry matches errors that are worth retrying for a few minutes. An empty part matches all.
-type Retry struct {
+// RetryRule matches errors that are worth retrying for a few minutes. An empty part matches all.
+type RetryRule struct {
 	Code string
 	// Message is a part of the error's message.
 	Message string

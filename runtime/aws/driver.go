@@ -106,7 +106,7 @@ func (d *driver[Client, Raw]) readRaw(ctx context.Context, parts []string) (*Raw
 func (d *driver[Client, Raw]) live(ctx context.Context, raw *Raw) (*lifecycle.Live, error) {
 	facts := d.binding.Inspect(raw)
 	live := &lifecycle.Live{
-		ID: joinID(facts.ID), Status: d.binding.Status.of(facts.Status), Spec: facts.Spec, Outputs: facts.Outputs,
+		ID: joinID(facts.ID), Status: d.binding.Statuses.of(facts.Status), Spec: facts.Spec, Outputs: facts.Outputs,
 		Token: facts.Token, Created: facts.Created, Raw: raw,
 	}
 	if d.binding.Tags.Read != nil && live.Status != lifecycle.Deleted {
@@ -121,7 +121,7 @@ func (d *driver[Client, Raw]) live(ctx context.Context, raw *Raw) (*lifecycle.Li
 	return live, nil
 }
 
-func (s Status) of(value string) lifecycle.Status {
+func (s Statuses) of(value string) lifecycle.Status {
 	switch {
 	case slices.Contains(s.Gone, value):
 		return lifecycle.Deleted

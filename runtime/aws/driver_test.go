@@ -59,10 +59,10 @@ func (s *store) driver() lifecycle.Driver {
 			{Operation: s.op("Resize"), Fields: []string{"min", "max", "force"}, Together: [][]string{{"min", "max"}}},
 			{Operation: s.op("Fill"), Fields: []string{"items", "mode"}, Always: []string{"mode"}},
 		},
-		Tags:     Tags[*store, box]{Field: "tags", Add: s.op("Tag"), Remove: s.op("Untag"), AfterCreate: true},
-		Status:   Status{Ready: []string{"ready"}, Failed: []string{"broken"}, Deleting: []string{"going"}, Gone: []string{"gone"}},
+		Tags:     Tagging[*store, box]{Field: "tags", Add: s.op("Tag"), Remove: s.op("Untag"), AfterCreate: true},
+		Statuses: Statuses{Ready: []string{"ready"}, Failed: []string{"broken"}, Deleting: []string{"going"}, Gone: []string{"gone"}},
 		NotFound: []string{"NoSuchBox"},
-		Retry:    []Retry{{Code: "Invalid", Message: "not yet", On: []string{"create"}}},
+		Retry:    []RetryRule{{Code: "Invalid", Message: "not yet", On: []string{"create"}}},
 	})
 }
 
@@ -150,8 +150,8 @@ func TestErrorsAreSorted(t *testing.T) {
 		{"create", api("Invalid", "no"), nil, never},
 		{"read", api("Invalid", "not yet"), nil, never},
 		{"read", api("ThrottlingException", ""), nil, 0},
-		{"read", &smithyhttp.ResponseError{Response: &smithyhttp.Response{Response: &http.Response{StatusCode: http.StatusServiceUnavailable}}, Err: api("Down", "")}, nil, outageTime},
-		{"read", unsent, nil, unreachableTime},
+		{"read", &smithyhttp.ResponseError{Response: &smithyhttp.Response{Response: &http.Response{StatusCode: http.StatusServiceUnavailable}}, Err: api("Down", "")}, nil, 5 * time.Minute},
+		{"read", unsent, nil, 30 * time.Second},
 		{"read", fmt.Errorf("get identity: get credentials: %w", unsent), nil, never},
 		{"read", &smithy.CanceledError{Err: context.Canceled}, nil, never},
 	} {

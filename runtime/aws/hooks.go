@@ -26,7 +26,8 @@ type Hooks[Raw any] struct {
 	Adjust func(raw *Raw, live *lifecycle.Live)
 	// Pace may delay a call that the driver is about to make: "CreateService".
 	Pace func(ctx context.Context, operation string) error
-	// Classify sees each error before the binding's rules do; see [operation.Classifier].
+	// Classify sees each error before the binding's rules do. It returns the error as it
+	// is, marked with [lifecycle.Retryable], or joined with a sentinel such as [lifecycle.ErrExists].
 	Classify func(err error) error
 	// Extensions implement optional interfaces of package lifecycle, such as
 	// [lifecycle.Waiter] and [lifecycle.Comparer]. The Raw of each [lifecycle.Live]

@@ -11,7 +11,7 @@ import (
 )
 
 // store copies the fields that live in tags into the spec's tags.
-func (t Tags[Client, Raw]) store(spec resource.Value) (resource.Value, error) {
+func (t Tagging[Client, Raw]) store(spec resource.Value) (resource.Value, error) {
 	for _, field := range slices.Sorted(maps.Keys(t.Keys)) {
 		key := t.Keys[field]
 		if spec.Get(t.Field, key).IsSet() {
@@ -23,7 +23,7 @@ func (t Tags[Client, Raw]) store(spec resource.Value) (resource.Value, error) {
 }
 
 // restore moves the tags that store fields into those fields.
-func (t Tags[Client, Raw]) restore(spec resource.Value) resource.Value {
+func (t Tagging[Client, Raw]) restore(spec resource.Value) resource.Value {
 	for field, key := range t.Keys {
 		spec = spec.With(field, spec.Get(t.Field, key)).WithPath([]string{t.Field, key}, resource.Value{})
 	}

@@ -50,7 +50,9 @@ func New(cfg Config, d *resource.Descriptor, binding Binding) lifecycle.Driver {
 	}
 }
 
-func (d *driver) Traits() lifecycle.Traits { return lifecycle.Traits{Tags: d.tags} }
+func (d *driver) Traits() lifecycle.Traits {
+	return lifecycle.Traits{Tags: d.tags, WholeUpdates: wire.ResendsWriteOnly(d.descriptor)}
+}
 
 func (d *driver) Name(spec resource.Value) string {
 	id, _ := d.path.expand(spec) // Create reports the fault

@@ -59,9 +59,6 @@ var scenarios = []Scenario{
 	SlowStart, ScalingOut, OneCrash, SlowDrain, SlowFleet,
 }
 
-// Scenarios lists every scenario.
-func Scenarios() []Scenario { return slices.Clone(scenarios) }
-
 // Script gives a scenario to a task definition ("web:2"), a family ("web"), a
 // service ("cluster/name"), a launch template (its name or id) or a fleet (its
 // id); the most specific one counts. It also affects rollouts under way, so

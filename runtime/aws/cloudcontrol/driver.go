@@ -12,9 +12,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	sdk "github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
-	"github.com/aws/smithy-go"
 
-	facetaws "github.com/facetgen/facet/runtime/aws"
+	"github.com/facetgen/facet/runtime/aws/internal/failure"
 	"github.com/facetgen/facet/runtime/internal/wire"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -62,7 +61,7 @@ func New(cfg aws.Config, d *resource.Descriptor, binding Binding) lifecycle.Driv
 func capitalised(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
 func (d *driver) Traits() lifecycle.Traits {
-	traits := lifecycle.Traits{ReservedTagPrefixes: []string{"aws:"}}
+	traits := lifecycle.Traits{ReservedTagPrefixes: []string{"aws:"}, WholeUpdates: wire.ResendsWriteOnly(d.descriptor)}
 	// A tag that can never change could not follow the resource to another owner.
 	if field := d.descriptor.Spec.Field(d.binding.Tags); field != nil && !field.Immutable && !field.WriteOnly && !d.binding.NoUpdate {
 		traits.Tags = field.Name
@@ -137,25 +136,17 @@ func (d *driver) Delete(ctx context.Context, req lifecycle.DeleteRequest) (lifec
 	return d.accepted(ctx, out.ProgressEvent)
 }
 
-// meaning is an error that also stands for one of the lifecycle's sentinels.
-type meaning struct {
-	error
-	sentinel error
-}
-
-func (m meaning) Unwrap() []error { return []error{m.error, m.sentinel} }
-
 func (*driver) Classify(err error) error {
-	if _, done := errors.AsType[meaning](err); done {
+	if failure.IsSorted(err) {
 		return err
 	}
-	switch errorCode(err) {
+	switch failure.Code(err) {
 	case "ResourceNotFoundException":
-		return meaning{err, lifecycle.ErrNotFound}
+		return failure.Sorted(err, lifecycle.ErrNotFound)
 	case "AlreadyExistsException":
-		return meaning{err, lifecycle.ErrExists}
+		return failure.Sorted(err, lifecycle.ErrExists)
 	case "ClientTokenConflictException", "RequestTokenNotFoundException":
-		return meaning{err, lifecycle.ErrTokenUsed}
+		return failure.Sorted(err, lifecycle.ErrTokenUsed)
 	case "ConcurrentOperationException", "ResourceConflictException":
 		return lifecycle.Retryable(err, 0)
 	case "GeneralServiceException":
@@ -163,15 +154,8 @@ func (*driver) Classify(err error) error {
 			return lifecycle.Retryable(err, 0)
 		}
 	}
-	return facetaws.Classify(err)
+	return failure.MarkPassing(err)
 }
 
 // isThrottled sees through a handler that reports its service's throttling as a general error.
 func isThrottled(message string) bool { return strings.Contains(message, "Rate exceeded") }
-
-func errorCode(err error) string {
-	if api, ok := errors.AsType[smithy.APIError](err); ok {
-		return api.ErrorCode()
-	}
-	return ""
-}

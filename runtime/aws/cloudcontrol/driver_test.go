@@ -98,6 +98,25 @@ func TestPatchSparesAnImmutableValueInsideAWriteOnlyOne(t *testing.T) {
 	equal(t, "patch", w.lastPatch(), `[{"op":"add","path":"/Weight","value":2},{"op":"add","path":"/Source","value":{"Key":"k"}}]`)
 }
 
+func TestAChangeOfOwnerKeepsWriteOnlyValues(t *testing.T) {
+	w := newWorld(t, route, routeBinding)
+	spec := resource.MustJSON(`{"api": "a", "source": {"key": "k"}}`)
+	id := w.run(operation.Request{Owner: "me", Spec: spec}).State.ID
+	for _, step := range []struct {
+		req  operation.Request
+		tags string
+	}{
+		{operation.Request{Op: operation.OpClaim, Owner: "heir", TakeOver: true}, `{"facet:owner":"me"}`}, // with no spec, it must not write
+		{operation.Request{Op: operation.OpClaim, Owner: "heir", TakeOver: true, Spec: spec}, `{"facet:owner":"heir"}`},
+		{operation.Request{Op: operation.OpRelease, Owner: "heir", Spec: spec}, `null`},
+	} {
+		step.req.ID = id
+		w.run(step.req)
+		equal(t, "tags", w.property(routeType, "Tags"), step.tags)
+		equal(t, "source", w.property(routeType, "Source"), `{"Key":"k"}`)
+	}
+}
+
 func TestBindingMayAskToDeleteFirst(t *testing.T) {
 	for _, first := range []bool{false, true} {
 		binding := routeBinding

@@ -12,6 +12,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 
+	"github.com/facetgen/facet/runtime/aws/internal/failure"
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
@@ -42,8 +43,8 @@ func (d *driver) Poll(ctx context.Context, pending string) (lifecycle.Result, er
 		return lifecycle.Result{}, err
 	}
 	result, err := d.progress(ctx, out.ProgressEvent)
-	if failure, failed := errors.AsType[*HandlerError](err); failed {
-		failure.addHooks(out.HooksProgressEvent)
+	if refusal, failed := errors.AsType[*HandlerError](err); failed {
+		refusal.addHooks(out.HooksProgressEvent)
 	}
 	// An event's own time is when the request began, however long ago that is.
 	if now, ok := middleware.GetServerTime(out.ResultMetadata); ok && result.Pending != "" {
@@ -64,8 +65,8 @@ func pause(event *types.ProgressEvent, now time.Time) time.Duration {
 // that is over was made earlier with the same token, which lasts for 36 hours.
 func (d *driver) accepted(ctx context.Context, event *types.ProgressEvent) (lifecycle.Result, error) {
 	result, err := d.progress(ctx, event)
-	if failure, failed := errors.AsType[*HandlerError](err); failed && result.ID == "" {
-		return result, meaning{failure, lifecycle.ErrTokenUsed}
+	if refusal, failed := errors.AsType[*HandlerError](err); failed && result.ID == "" {
+		return result, failure.Sorted(refusal, lifecycle.ErrTokenUsed)
 	}
 	if err != nil || result.ID == "" {
 		return result, err
@@ -102,29 +103,29 @@ func (d *driver) progress(ctx context.Context, event *types.ProgressEvent) (life
 }
 
 func (d *driver) failed(ctx context.Context, event *types.ProgressEvent) (lifecycle.Result, error) {
-	failure := &HandlerError{Code: string(event.ErrorCode), Message: aws.ToString(event.StatusMessage)}
+	refusal := &HandlerError{Code: string(event.ErrorCode), Message: aws.ToString(event.StatusMessage)}
 	if event.OperationStatus == types.OperationStatusCancelComplete {
-		failure.Code = "Cancelled"
+		refusal.Code = "Cancelled"
 	}
 	creating := event.Operation == types.OperationCreate
 	if creating {
 		if id, err := d.leftBehind(ctx, event); err != nil {
 			return lifecycle.Result{}, err
 		} else if id != "" {
-			return lifecycle.Result{ID: id}, failure
+			return lifecycle.Result{ID: id}, refusal
 		}
 	}
 	switch code := event.ErrorCode; {
 	case code == types.HandlerErrorCodeAlreadyExists && creating:
-		return lifecycle.Result{}, meaning{failure, lifecycle.ErrExists}
+		return lifecycle.Result{}, failure.Sorted(refusal, lifecycle.ErrExists)
 	case code == types.HandlerErrorCodeNotFound && event.Operation == types.OperationDelete:
-		return lifecycle.Result{}, meaning{failure, lifecycle.ErrNotFound}
+		return lifecycle.Result{}, failure.Sorted(refusal, lifecycle.ErrNotFound)
 	case code == types.HandlerErrorCodeThrottling, code == types.HandlerErrorCodeNetworkFailure,
-		code == types.HandlerErrorCodeGeneralServiceException && isThrottled(failure.Message),
+		code == types.HandlerErrorCodeGeneralServiceException && isThrottled(refusal.Message),
 		!creating && (code == types.HandlerErrorCodeResourceConflict || code == types.HandlerErrorCodeServiceInternalError):
-		return lifecycle.Result{}, meaning{failure, lifecycle.ErrTokenUsed}
+		return lifecycle.Result{}, failure.Sorted(refusal, lifecycle.ErrTokenUsed)
 	default:
-		return lifecycle.Result{}, failure
+		return lifecycle.Result{}, refusal
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/facetgen/facet/runtime/aws/internal/failure"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
@@ -86,7 +87,7 @@ func (d *driver) Find(ctx context.Context, req lifecycle.FindRequest) ([]*lifecy
 		return nil, fmt.Errorf("%s can only be searched for by %s; give the resource's id", d.binding.Type, strings.Join(d.binding.ListBy, " and "))
 	}
 	ids, err := d.candidates(ctx, req)
-	switch errorCode(err) {
+	switch failure.Code(err) {
 	// The parent is gone, or the handler wants an input that its schema does not declare.
 	case "ResourceNotFoundException", "InvalidRequestException", "UnsupportedActionException":
 		return nil, nil
@@ -101,7 +102,7 @@ func (d *driver) Find(ctx context.Context, req lifecycle.FindRequest) ([]*lifecy
 		group.Go(func() (err error) {
 			found[i], err = d.Read(ctx, id)
 			// What cannot be read, such as a resource that AWS manages, is not the caller's.
-			if code := errorCode(err); err == nil || errors.Is(err, lifecycle.ErrNotFound) ||
+			if code := failure.Code(err); err == nil || errors.Is(err, lifecycle.ErrNotFound) ||
 				code == "AccessDeniedException" || code == "InvalidRequestException" {
 				return nil
 			}

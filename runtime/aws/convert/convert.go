@@ -24,16 +24,16 @@ func NonZero[T comparable](value T) *T {
 	return &value
 }
 
-// Ptr converts what p points to.
-func Ptr[From, To any](p *From, convert func(From) To) *To {
+// Optional converts what p points to.
+func Optional[From, To any](p *From, convert func(From) To) *To {
 	if p == nil {
 		return nil
 	}
 	return new(convert(*p))
 }
 
-// Val converts what p points to, and returns the zero value for nil.
-func Val[From, To any](p *From, convert func(From) To) To { return Deref(Ptr(p, convert)) }
+// OrZero converts what p points to, and returns the zero value for nil.
+func OrZero[From, To any](p *From, convert func(From) To) To { return Deref(Optional(p, convert)) }
 
 // Slice converts each item.
 func Slice[From, To any](items []From, convert func(From) To) []To {
@@ -59,8 +59,8 @@ func Map[From, To any](items map[string]From, convert func(From) To) map[string]
 	return converted
 }
 
-// List returns the values of the pointers that are not nil.
-func List[T any](pointers ...*T) []T {
+// NonNil returns the values of the pointers that are not nil.
+func NonNil[T any](pointers ...*T) []T {
 	var values []T
 	for _, p := range pointers {
 		if p != nil {
@@ -104,8 +104,8 @@ func Int[To, From ~int | ~int8 | ~int16 | ~int32 | ~int64](n From) To { return T
 // Float32 rounds a number to the SDK's precision.
 func Float32(f float64) float32 { return float32(f) }
 
-// Float64 returns the shortest number that rounds to f, so that 0.1 reads back as 0.1.
-func Float64(f float32) float64 {
+// FromFloat32 returns the shortest number that rounds to f, so that 0.1 reads back as 0.1.
+func FromFloat32(f float32) float64 {
 	wide, _ := strconv.ParseFloat(strconv.FormatFloat(float64(f), 'g', -1, 32), 64) // it parses what it prints
 	return wide
 }
@@ -136,8 +136,8 @@ func FromFlag[From ~string](yes From) func(From) bool {
 	return func(word From) bool { return word == yes }
 }
 
-// Rename returns a conversion between enums that spells some values differently.
-func Rename[From, To ~string](spellings map[From]To) func(From) To {
+// Respell returns a conversion between enums that spells some values differently.
+func Respell[From, To ~string](spellings map[From]To) func(From) To {
 	return func(value From) To {
 		if spelled, ok := spellings[value]; ok {
 			return spelled

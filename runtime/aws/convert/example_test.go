@@ -10,16 +10,16 @@ import (
 func Example() {
 	var unset []int
 	fmt.Printf("%#v %#v\n", convert.Slice(unset, convert.Int[int32]), convert.Slice([]int{}, convert.Int[int32]))
-	fmt.Println(*convert.Ptr(new(0), convert.Int[int32]), convert.Float64(0.1))
+	fmt.Println(*convert.Optional(new(0), convert.Int[int32]), convert.FromFloat32(0.1))
 	// Output:
 	// []int32(nil) []int32{}
 	// 0 0.1
 }
 
-func ExampleOne() {
+func ExampleListOfOne() {
 	type registry struct{ Port *int }
 	port := func(r registry) int { return *r.Port }
-	fmt.Printf("%#v %#v %#v\n", convert.One(nil, port), convert.One(&registry{}, port), convert.One(&registry{new(0)}, port))
+	fmt.Printf("%#v %#v %#v\n", convert.ListOfOne(nil, port), convert.ListOfOne(&registry{}, port), convert.ListOfOne(&registry{new(0)}, port))
 	// Output: []int(nil) []int{} []int{0}
 }
 

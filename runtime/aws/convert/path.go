@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// At returns the struct that *p points to, which it makes if there is none.
-func At[T any](p **T) *T {
+// Ensure returns the struct that *p points to, which it makes if there is none.
+func Ensure[T any](p **T) *T {
 	if *p == nil {
 		*p = new(T)
 	}
@@ -21,17 +21,17 @@ func First[T any](items []T) *T {
 	return &items[0]
 }
 
-// AtFirst returns the first item, which it adds if there is none.
-func AtFirst[T any](items *[]T) *T {
+// EnsureFirst returns the first item, which it adds if there is none.
+func EnsureFirst[T any](items *[]T) *T {
 	if len(*items) == 0 {
 		*items = make([]T, 1)
 	}
 	return &(*items)[0]
 }
 
-// One converts an object to a list of one. An object with nothing set is an empty
+// ListOfOne converts an object to a list of one. An object with nothing set is an empty
 // list, which is how an update removes it.
-func One[From, To any](object *From, convert func(From) To) []To {
+func ListOfOne[From, To any](object *From, convert func(From) To) []To {
 	switch {
 	case object == nil:
 		return nil
@@ -60,8 +60,8 @@ func Find[T any](items []T, like T) *T {
 	return &items[i]
 }
 
-// AtItem is [Find], but adds like if no item matches.
-func AtItem[T any](items *[]T, like T) *T {
+// EnsureItem is [Find], but adds like if no item matches.
+func EnsureItem[T any](items *[]T, like T) *T {
 	if found := Find(*items, like); found != nil {
 		return found
 	}

@@ -2,7 +2,6 @@ package ec2
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,9 +9,9 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
-	"github.com/aws/smithy-go"
 
 	"github.com/facetgen/facet/runtime/aws/internal/evidence"
+	"github.com/facetgen/facet/runtime/aws/internal/failure"
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
@@ -46,7 +45,7 @@ func (f *fleets) find(ctx context.Context, req lifecycle.FindRequest) ([]*types.
 		}
 		// One at a time, since a tag that outlived its fleet fails the whole call.
 		more, err := f.describe(ctx, &ec2.DescribeFleetsInput{FleetIds: []string{id}})
-		if api, ok := errors.AsType[smithy.APIError](err); err != nil && (!ok || api.ErrorCode() != "InvalidFleetId.NotFound") {
+		if err != nil && failure.Code(err) != "InvalidFleetId.NotFound" {
 			return nil, err
 		}
 		found = append(found, more...)

@@ -4,6 +4,7 @@ package wire
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -159,4 +160,20 @@ func holdsWriteOnly(t *resource.Type, v resource.Value) bool {
 		}
 	}
 	return false
+}
+
+// ResendsWriteOnly reports whether a kind has a write-only field that an update can carry.
+func ResendsWriteOnly(d *resource.Descriptor) bool {
+	seen := map[*resource.Object]bool{nil: true}
+	var search func(o *resource.Object) bool
+	search = func(o *resource.Object) bool {
+		if seen[o] {
+			return false
+		}
+		seen[o] = true
+		return slices.ContainsFunc(o.Fields, func(field *resource.Field) bool {
+			return !field.Immutable && !field.Control && (field.WriteOnly || search(field.Type.Element().Object))
+		})
+	}
+	return search(d.Spec)
 }

@@ -33,9 +33,9 @@ func (c conversion) apply(value *jen.Statement, from holding, toPointer bool) *j
 	case from == byPointer && c.function == nil:
 		return helper("Deref").Call(value)
 	case from == byPointer && toPointer:
-		return helper("Ptr").Call(value, c.function)
+		return helper("Optional").Call(value, c.function)
 	case from == byPointer:
-		return helper("Val").Call(value, c.function)
+		return helper("OrZero").Call(value, c.function)
 	case c.cast != nil:
 		value = jen.Add(c.cast).Call(value)
 	case c.function != nil:
@@ -129,7 +129,7 @@ func (s *sdkFile) toLeaf(link *model.Link, t *model.Type, member sdkdesc.Type) c
 }
 
 func rename(from, to jen.Code, spellings map[string]string) conversion {
-	return conversion{function: helper("Rename").Call(jen.Map(from).Add(to).Values(entries(spellings)...))}
+	return conversion{function: helper("Respell").Call(jen.Map(from).Add(to).Values(entries(spellings)...))}
 }
 
 // fromMember is the reverse of toMember.
@@ -179,7 +179,7 @@ func (s *sdkFile) fromLeaf(link *model.Link, t *model.Type, member sdkdesc.Type)
 	case t.Kind == resource.TypeJSON:
 		return conversion{function: helper("FromJSONText")}
 	case t.Kind == resource.TypeNumber:
-		return conversion{function: helper("Float64")}
+		return conversion{function: helper("FromFloat32")}
 	case t.Kind == resource.TypeInteger:
 		return castTo("Int", valueType(t))
 	default:

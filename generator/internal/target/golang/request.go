@@ -75,7 +75,7 @@ func (s *sdkFile) assignments(m *model.Mapping) []assignment {
 		}
 		if last := link.Path[len(link.Path)-1]; last.Item && last.Equals == "" && t.Object != nil {
 			a.path = append(slices.Clone(link.Path[:len(link.Path)-1]), model.MemberStep{Member: last.Member})
-			a.value = helper("One").Call(jen.Id(name), s.writer(link.Nested))
+			a.value = helper("ListOfOne").Call(jen.Id(name), s.writer(link.Nested))
 		} else {
 			a.value = s.toMember(jen.Id(name), fieldHolding(t), link, t, link.Path.Type())
 		}
@@ -128,7 +128,7 @@ func (s *sdkFile) argument(argument model.Argument) *jen.Statement {
 		}
 	}
 	if sparse {
-		return helper("List").Call(items...)
+		return helper("NonNil").Call(items...)
 	}
 	return s.sdkType(t).Values(items...)
 }
@@ -176,16 +176,16 @@ func (s *sdkFile) assign(a assignment) []jen.Code {
 			return []jen.Code{
 				jen.Id("item").Op(":=").Add(a.value),
 				jen.Id("item").Dot(step.Where.Name).Op("=").Add(s.constant(resource.String(step.Equals), step.Where.Type)),
-				jen.Op("*").Add(helper("AtItem")).Call(jen.Op("&").Add(place), s.like(step)).Op("=").Id("item"),
+				jen.Op("*").Add(helper("EnsureItem")).Call(jen.Op("&").Add(place), s.like(step)).Op("=").Id("item"),
 			}
 		case step.Equals != "":
-			place = helper("AtItem").Call(jen.Op("&").Add(place), s.like(step))
+			place = helper("EnsureItem").Call(jen.Op("&").Add(place), s.like(step))
 		case step.Item && last:
-			place = jen.Op("*").Add(helper("AtFirst")).Call(jen.Op("&").Add(place))
+			place = jen.Op("*").Add(helper("EnsureFirst")).Call(jen.Op("&").Add(place))
 		case step.Item:
-			place = helper("AtFirst").Call(jen.Op("&").Add(place))
+			place = helper("EnsureFirst").Call(jen.Op("&").Add(place))
 		case step.Type.IsPointer() && !last:
-			place = helper("At").Call(jen.Op("&").Add(place))
+			place = helper("Ensure").Call(jen.Op("&").Add(place))
 		}
 	}
 	return []jen.Code{place.Op("=").Add(a.value)}

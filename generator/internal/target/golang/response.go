@@ -56,7 +56,7 @@ func (s *sdkFile) get(root string, path model.MemberPath) (*jen.Statement, sdkde
 		switch {
 		case mayLack && i == len(path)-1 && !t.IsPointer() && (kind == sdkdesc.Bool || kind == sdkdesc.Integer || kind == sdkdesc.Float):
 			pick := jen.Func().Params(jen.Id("v").Add(s.sdkType(parent.Base()))).Add(s.sdkType(t)).Block(jen.Return(jen.Id("v." + step.Name)))
-			return helper("Ptr").Call(value, pick), "*" + t
+			return helper("Optional").Call(value, pick), "*" + t
 		case mayLack:
 			value = helper("Deref").Call(value)
 		}

@@ -76,7 +76,7 @@ func (s *sdkFile) binding() literal {
 		l.add("List", s.operation(s.List, s.listed(s.List)))
 	}
 	if s.Tags != nil {
-		l.add("Tags", bound("Tags").Add(gocode.Lines(s.tags()...)))
+		l.add("Tags", bound("Tagging").Add(gocode.Lines(s.tags()...)))
 	}
 	if s.Status != nil {
 		var status literal
@@ -84,11 +84,11 @@ func (s *sdkFile) binding() literal {
 		status.texts("Failed", s.Status.Failed)
 		status.texts("Deleting", s.Status.Deleting)
 		status.texts("Gone", s.Status.Gone)
-		l.add("Status", jen.Qual(driverPackage, "Status").Add(gocode.Lines(status...)))
+		l.add("Statuses", jen.Qual(driverPackage, "Statuses").Add(gocode.Lines(status...)))
 	}
 	l.texts("NotFound", s.NotFound)
 	if len(s.Retry) > 0 {
-		l.add("Retry", jen.Index().Qual(driverPackage, "Retry").Add(gocode.Lines(s.retry()...)))
+		l.add("Retry", jen.Index().Qual(driverPackage, "RetryRule").Add(gocode.Lines(s.retry()...)))
 	}
 	return l
 }
@@ -198,9 +198,9 @@ func (s *sdkFile) listed(op *model.Operation) literal {
 	case t == "[]string":
 		l.add("IDs", result)
 	case s.Types.Kind(t) != sdkdesc.Slice:
-		l.add("Items", helper("List").Call(result))
+		l.add("Items", helper("NonNil").Call(result))
 	case t.Item().IsPointer():
-		l.add("Items", helper("List").Call(result.Op("...")))
+		l.add("Items", helper("NonNil").Call(result.Op("...")))
 	default:
 		l.add("Items", result)
 	}

@@ -53,18 +53,18 @@ func NewFleetDriver(cfg aws.Config) lifecycle.Driver {
 		List: driver.Op[raw]("DescribeFleets", client.DescribeFleets, FleetSpec.toDescribeFleetsInput2, func(out *sdk.DescribeFleetsOutput) reply {
 			return reply{Items: out.Fleets, Page: convert.Deref(out.NextToken)}
 		}, nil),
-		Tags: driver.Tags[client, raw]{
+		Tags: driver.Tagging[client, raw]{
 			Field:  "tags",
 			Add:    driver.Op[raw]("CreateTags", client.CreateTags, FleetSpec.toCreateTagsInput, nil, nil),
 			Remove: driver.Op[raw]("DeleteTags", client.DeleteTags, FleetSpec.toDeleteTagsInput, nil, nil),
 		},
-		Status: driver.Status{
+		Statuses: driver.Statuses{
 			Ready:  []string{"active"},
 			Failed: []string{"failed"},
 			Gone:   []string{"deleted", "deleted_running", "deleted_terminating"},
 		},
 		NotFound: []string{"InvalidFleetId.NotFound"},
-		Retry: []driver.Retry{
+		Retry: []driver.RetryRule{
 			{Code: "FleetNotInModifiableState", On: []string{"update"}},
 			{Code: "fleetNotInDeletableState", On: []string{"delete"}},
 			{Code: "unexpectedError", On: []string{"delete"}},
@@ -75,11 +75,11 @@ func NewFleetDriver(cfg aws.Config) lifecycle.Driver {
 func readFleetSpec(in types.FleetData) FleetSpec {
 	return FleetSpec{
 		Type:                             FleetType(in.Type),
-		TargetCapacitySpecification:      convert.Ptr(in.TargetCapacitySpecification, readFleetTargetCapacitySpecification),
-		LaunchTemplateConfig:             convert.Ptr(convert.First(in.LaunchTemplateConfigs), readFleetLaunchTemplateConfig),
-		OnDemandOptions:                  convert.Ptr(in.OnDemandOptions, readFleetOnDemandOptions),
-		SpotOptions:                      convert.Ptr(in.SpotOptions, readFleetSpotOptions),
-		ReservedCapacityOptions:          convert.Ptr(in.ReservedCapacityOptions, readFleetReservedCapacityOptions),
+		TargetCapacitySpecification:      convert.Optional(in.TargetCapacitySpecification, readFleetTargetCapacitySpecification),
+		LaunchTemplateConfig:             convert.Optional(convert.First(in.LaunchTemplateConfigs), readFleetLaunchTemplateConfig),
+		OnDemandOptions:                  convert.Optional(in.OnDemandOptions, readFleetOnDemandOptions),
+		SpotOptions:                      convert.Optional(in.SpotOptions, readFleetSpotOptions),
+		ReservedCapacityOptions:          convert.Optional(in.ReservedCapacityOptions, readFleetReservedCapacityOptions),
 		ExcessCapacityTerminationPolicy:  FleetExcessCapacityTerminationPolicy(in.ExcessCapacityTerminationPolicy),
 		ReplaceUnhealthyInstances:        in.ReplaceUnhealthyInstances,
 		ValidFrom:                        in.ValidFrom,
@@ -94,8 +94,8 @@ func readFleetSpec(in types.FleetData) FleetSpec {
 
 func readFleetOutputs(in types.FleetData) FleetOutputs {
 	return FleetOutputs{
-		FleetState:                convert.Ptr(convert.NonZero(in.FleetState), convert.Text[string]),
-		ActivityStatus:            convert.Ptr(convert.NonZero(in.ActivityStatus), convert.Text[string]),
+		FleetState:                convert.Optional(convert.NonZero(in.FleetState), convert.Text[string]),
+		ActivityStatus:            convert.Optional(convert.NonZero(in.ActivityStatus), convert.Text[string]),
 		FulfilledCapacity:         in.FulfilledCapacity,
 		FulfilledOnDemandCapacity: in.FulfilledOnDemandCapacity,
 		CreateTime:                in.CreateTime,
@@ -107,11 +107,11 @@ func (in FleetSpec) toCreateFleetInput(args driver.Args) sdk.CreateFleetInput {
 	out := sdk.CreateFleetInput{
 		ClientToken:                      convert.NonZero(args.Token),
 		Type:                             types.FleetType(in.Type),
-		TargetCapacitySpecification:      convert.Ptr(in.TargetCapacitySpecification, FleetTargetCapacitySpecification.toTargetCapacitySpecificationRequest),
-		LaunchTemplateConfigs:            convert.One(in.LaunchTemplateConfig, FleetLaunchTemplateConfig.toFleetLaunchTemplateConfigRequest),
-		OnDemandOptions:                  convert.Ptr(in.OnDemandOptions, FleetOnDemandOptions.toOnDemandOptionsRequest),
-		SpotOptions:                      convert.Ptr(in.SpotOptions, FleetSpotOptions.toSpotOptionsRequest),
-		ReservedCapacityOptions:          convert.Ptr(in.ReservedCapacityOptions, FleetReservedCapacityOptions.toReservedCapacityOptionsRequest),
+		TargetCapacitySpecification:      convert.Optional(in.TargetCapacitySpecification, FleetTargetCapacitySpecification.toTargetCapacitySpecificationRequest),
+		LaunchTemplateConfigs:            convert.ListOfOne(in.LaunchTemplateConfig, FleetLaunchTemplateConfig.toFleetLaunchTemplateConfigRequest),
+		OnDemandOptions:                  convert.Optional(in.OnDemandOptions, FleetOnDemandOptions.toOnDemandOptionsRequest),
+		SpotOptions:                      convert.Optional(in.SpotOptions, FleetSpotOptions.toSpotOptionsRequest),
+		ReservedCapacityOptions:          convert.Optional(in.ReservedCapacityOptions, FleetReservedCapacityOptions.toReservedCapacityOptionsRequest),
 		ExcessCapacityTerminationPolicy:  types.FleetExcessCapacityTerminationPolicy(in.ExcessCapacityTerminationPolicy),
 		ReplaceUnhealthyInstances:        in.ReplaceUnhealthyInstances,
 		ValidFrom:                        in.ValidFrom,
@@ -120,7 +120,7 @@ func (in FleetSpec) toCreateFleetInput(args driver.Args) sdk.CreateFleetInput {
 		Context:                          in.Context,
 	}
 	if in.Tags != nil {
-		convert.AtItem(&out.TagSpecifications, types.TagSpecification{ResourceType: "fleet"}).Tags = convert.Pairs(in.Tags, func(key, value string) types.Tag {
+		convert.EnsureItem(&out.TagSpecifications, types.TagSpecification{ResourceType: "fleet"}).Tags = convert.Pairs(in.Tags, func(key, value string) types.Tag {
 			return types.Tag{Key: new(key), Value: new(value)}
 		})
 	}
@@ -129,15 +129,15 @@ func (in FleetSpec) toCreateFleetInput(args driver.Args) sdk.CreateFleetInput {
 
 func (in FleetSpec) toDescribeFleetsInput(args driver.Args) sdk.DescribeFleetsInput {
 	return sdk.DescribeFleetsInput{
-		FleetIds: convert.List(args.Get("id")),
+		FleetIds: convert.NonNil(args.Get("id")),
 	}
 }
 
 func (in FleetSpec) toModifyFleetInput(args driver.Args) sdk.ModifyFleetInput {
 	return sdk.ModifyFleetInput{
 		FleetId:                         args.Get("id"),
-		TargetCapacitySpecification:     convert.Ptr(in.TargetCapacitySpecification, FleetTargetCapacitySpecification.toTargetCapacitySpecificationRequest),
-		LaunchTemplateConfigs:           convert.One(in.LaunchTemplateConfig, FleetLaunchTemplateConfig.toFleetLaunchTemplateConfigRequest),
+		TargetCapacitySpecification:     convert.Optional(in.TargetCapacitySpecification, FleetTargetCapacitySpecification.toTargetCapacitySpecificationRequest),
+		LaunchTemplateConfigs:           convert.ListOfOne(in.LaunchTemplateConfig, FleetLaunchTemplateConfig.toFleetLaunchTemplateConfigRequest),
 		ExcessCapacityTerminationPolicy: types.FleetExcessCapacityTerminationPolicy(in.ExcessCapacityTerminationPolicy),
 		Context:                         in.Context,
 	}
@@ -145,7 +145,7 @@ func (in FleetSpec) toModifyFleetInput(args driver.Args) sdk.ModifyFleetInput {
 
 func (in FleetSpec) toDeleteFleetsInput(args driver.Args) sdk.DeleteFleetsInput {
 	return sdk.DeleteFleetsInput{
-		FleetIds:           convert.List(args.Get("id")),
+		FleetIds:           convert.NonNil(args.Get("id")),
 		TerminateInstances: in.TerminateInstances,
 	}
 }
@@ -158,7 +158,7 @@ func (in FleetSpec) toDescribeFleetsInput2(args driver.Args) sdk.DescribeFleetsI
 
 func (in FleetSpec) toCreateTagsInput(args driver.Args) sdk.CreateTagsInput {
 	return sdk.CreateTagsInput{
-		Resources: convert.List(args.Get("id")),
+		Resources: convert.NonNil(args.Get("id")),
 		Tags: convert.Pairs(args.Tags, func(key, value string) types.Tag {
 			return types.Tag{Key: new(key), Value: new(value)}
 		}),
@@ -167,7 +167,7 @@ func (in FleetSpec) toCreateTagsInput(args driver.Args) sdk.CreateTagsInput {
 
 func (in FleetSpec) toDeleteTagsInput(args driver.Args) sdk.DeleteTagsInput {
 	return sdk.DeleteTagsInput{
-		Resources: convert.List(args.Get("id")),
+		Resources: convert.NonNil(args.Get("id")),
 		Tags: convert.Slice(args.TagKeys, func(key string) types.Tag {
 			return types.Tag{Key: new(key)}
 		}),
@@ -176,17 +176,17 @@ func (in FleetSpec) toDeleteTagsInput(args driver.Args) sdk.DeleteTagsInput {
 
 func readFleetTargetCapacitySpecification(in types.TargetCapacitySpecification) FleetTargetCapacitySpecification {
 	return FleetTargetCapacitySpecification{
-		TotalTargetCapacity:       convert.Ptr(in.TotalTargetCapacity, convert.Int[int]),
+		TotalTargetCapacity:       convert.Optional(in.TotalTargetCapacity, convert.Int[int]),
 		DefaultTargetCapacityType: FleetTargetCapacitySpecificationDefaultTargetCapacityType(in.DefaultTargetCapacityType),
-		OnDemandTargetCapacity:    convert.Ptr(in.OnDemandTargetCapacity, convert.Int[int]),
-		SpotTargetCapacity:        convert.Ptr(in.SpotTargetCapacity, convert.Int[int]),
+		OnDemandTargetCapacity:    convert.Optional(in.OnDemandTargetCapacity, convert.Int[int]),
+		SpotTargetCapacity:        convert.Optional(in.SpotTargetCapacity, convert.Int[int]),
 		TargetCapacityUnitType:    FleetTargetCapacitySpecificationTargetCapacityUnitType(in.TargetCapacityUnitType),
 	}
 }
 
 func readFleetLaunchTemplateConfig(in types.FleetLaunchTemplateConfig) FleetLaunchTemplateConfig {
 	return FleetLaunchTemplateConfig{
-		LaunchTemplateSpecification: convert.Ptr(in.LaunchTemplateSpecification, readFleetLaunchTemplateConfigLaunchTemplateSpecification),
+		LaunchTemplateSpecification: convert.Optional(in.LaunchTemplateSpecification, readFleetLaunchTemplateConfigLaunchTemplateSpecification),
 		Overrides:                   convert.Slice(in.Overrides, readFleetLaunchTemplateConfigOverride),
 	}
 }
@@ -195,21 +195,21 @@ func readFleetOnDemandOptions(in types.OnDemandOptions) FleetOnDemandOptions {
 	return FleetOnDemandOptions{
 		AllocationStrategy:         FleetOnDemandOptionsAllocationStrategy(in.AllocationStrategy),
 		MaxTotalPrice:              in.MaxTotalPrice,
-		MinTargetCapacity:          convert.Ptr(in.MinTargetCapacity, convert.Int[int]),
+		MinTargetCapacity:          convert.Optional(in.MinTargetCapacity, convert.Int[int]),
 		SingleAvailabilityZone:     in.SingleAvailabilityZone,
 		SingleInstanceType:         in.SingleInstanceType,
-		CapacityReservationOptions: convert.Ptr(in.CapacityReservationOptions, readFleetOnDemandOptionsCapacityReservationOptions),
+		CapacityReservationOptions: convert.Optional(in.CapacityReservationOptions, readFleetOnDemandOptionsCapacityReservationOptions),
 	}
 }
 
 func readFleetSpotOptions(in types.SpotOptions) FleetSpotOptions {
 	return FleetSpotOptions{
 		AllocationStrategy:           FleetSpotOptionsAllocationStrategy(in.AllocationStrategy),
-		InstancePoolsToUseCount:      convert.Ptr(in.InstancePoolsToUseCount, convert.Int[int]),
+		InstancePoolsToUseCount:      convert.Optional(in.InstancePoolsToUseCount, convert.Int[int]),
 		InstanceInterruptionBehavior: FleetSpotOptionsInstanceInterruptionBehavior(in.InstanceInterruptionBehavior),
-		MaintenanceStrategies:        convert.Ptr(in.MaintenanceStrategies, readFleetSpotOptionsMaintenanceStrategies),
+		MaintenanceStrategies:        convert.Optional(in.MaintenanceStrategies, readFleetSpotOptionsMaintenanceStrategies),
 		MaxTotalPrice:                in.MaxTotalPrice,
-		MinTargetCapacity:            convert.Ptr(in.MinTargetCapacity, convert.Int[int]),
+		MinTargetCapacity:            convert.Optional(in.MinTargetCapacity, convert.Int[int]),
 		SingleAvailabilityZone:       in.SingleAvailabilityZone,
 		SingleInstanceType:           in.SingleInstanceType,
 	}
@@ -219,32 +219,32 @@ func readFleetReservedCapacityOptions(in types.ReservedCapacityOptions) FleetRes
 	return FleetReservedCapacityOptions{
 		ReservationTypes:                convert.Slice(in.ReservationTypes, convert.Text[FleetReservedCapacityOptionsReservationType]),
 		AllocationStrategy:              FleetReservedCapacityOptionsAllocationStrategy(in.AllocationStrategy),
-		ReservedCapacityFallbackOptions: convert.Ptr(in.ReservedCapacityFallbackOptions, readFleetReservedCapacityOptionsFallbackOptions),
+		ReservedCapacityFallbackOptions: convert.Optional(in.ReservedCapacityFallbackOptions, readFleetReservedCapacityOptionsFallbackOptions),
 	}
 }
 
 func readFleetInstance(in types.DescribeFleetsInstances) FleetInstance {
 	return FleetInstance{
 		InstanceIDs:  in.InstanceIds,
-		InstanceType: convert.Ptr(convert.NonZero(in.InstanceType), convert.Text[string]),
-		Lifecycle:    convert.Ptr(convert.NonZero(in.Lifecycle), convert.Text[string]),
-		Platform:     convert.Ptr(convert.NonZero(in.Platform), convert.Text[string]),
+		InstanceType: convert.Optional(convert.NonZero(in.InstanceType), convert.Text[string]),
+		Lifecycle:    convert.Optional(convert.NonZero(in.Lifecycle), convert.Text[string]),
+		Platform:     convert.Optional(convert.NonZero(in.Platform), convert.Text[string]),
 	}
 }
 
 func (in FleetTargetCapacitySpecification) toTargetCapacitySpecificationRequest() types.TargetCapacitySpecificationRequest {
 	return types.TargetCapacitySpecificationRequest{
-		TotalTargetCapacity:       convert.Ptr(in.TotalTargetCapacity, convert.Int[int32]),
+		TotalTargetCapacity:       convert.Optional(in.TotalTargetCapacity, convert.Int[int32]),
 		DefaultTargetCapacityType: types.DefaultTargetCapacityType(in.DefaultTargetCapacityType),
-		OnDemandTargetCapacity:    convert.Ptr(in.OnDemandTargetCapacity, convert.Int[int32]),
-		SpotTargetCapacity:        convert.Ptr(in.SpotTargetCapacity, convert.Int[int32]),
+		OnDemandTargetCapacity:    convert.Optional(in.OnDemandTargetCapacity, convert.Int[int32]),
+		SpotTargetCapacity:        convert.Optional(in.SpotTargetCapacity, convert.Int[int32]),
 		TargetCapacityUnitType:    types.TargetCapacityUnitType(in.TargetCapacityUnitType),
 	}
 }
 
 func (in FleetLaunchTemplateConfig) toFleetLaunchTemplateConfigRequest() types.FleetLaunchTemplateConfigRequest {
 	return types.FleetLaunchTemplateConfigRequest{
-		LaunchTemplateSpecification: convert.Ptr(in.LaunchTemplateSpecification, FleetLaunchTemplateConfigLaunchTemplateSpecification.toFleetLaunchTemplateSpecificationRequest),
+		LaunchTemplateSpecification: convert.Optional(in.LaunchTemplateSpecification, FleetLaunchTemplateConfigLaunchTemplateSpecification.toFleetLaunchTemplateSpecificationRequest),
 		Overrides:                   convert.Slice(in.Overrides, FleetLaunchTemplateConfigOverride.toFleetLaunchTemplateOverridesRequest),
 	}
 }
@@ -253,21 +253,21 @@ func (in FleetOnDemandOptions) toOnDemandOptionsRequest() types.OnDemandOptionsR
 	return types.OnDemandOptionsRequest{
 		AllocationStrategy:         types.FleetOnDemandAllocationStrategy(in.AllocationStrategy),
 		MaxTotalPrice:              in.MaxTotalPrice,
-		MinTargetCapacity:          convert.Ptr(in.MinTargetCapacity, convert.Int[int32]),
+		MinTargetCapacity:          convert.Optional(in.MinTargetCapacity, convert.Int[int32]),
 		SingleAvailabilityZone:     in.SingleAvailabilityZone,
 		SingleInstanceType:         in.SingleInstanceType,
-		CapacityReservationOptions: convert.Ptr(in.CapacityReservationOptions, FleetOnDemandOptionsCapacityReservationOptions.toCapacityReservationOptionsRequest),
+		CapacityReservationOptions: convert.Optional(in.CapacityReservationOptions, FleetOnDemandOptionsCapacityReservationOptions.toCapacityReservationOptionsRequest),
 	}
 }
 
 func (in FleetSpotOptions) toSpotOptionsRequest() types.SpotOptionsRequest {
 	return types.SpotOptionsRequest{
 		AllocationStrategy:           types.SpotAllocationStrategy(in.AllocationStrategy),
-		InstancePoolsToUseCount:      convert.Ptr(in.InstancePoolsToUseCount, convert.Int[int32]),
+		InstancePoolsToUseCount:      convert.Optional(in.InstancePoolsToUseCount, convert.Int[int32]),
 		InstanceInterruptionBehavior: types.SpotInstanceInterruptionBehavior(in.InstanceInterruptionBehavior),
-		MaintenanceStrategies:        convert.Ptr(in.MaintenanceStrategies, FleetSpotOptionsMaintenanceStrategies.toFleetSpotMaintenanceStrategiesRequest),
+		MaintenanceStrategies:        convert.Optional(in.MaintenanceStrategies, FleetSpotOptionsMaintenanceStrategies.toFleetSpotMaintenanceStrategiesRequest),
 		MaxTotalPrice:                in.MaxTotalPrice,
-		MinTargetCapacity:            convert.Ptr(in.MinTargetCapacity, convert.Int[int32]),
+		MinTargetCapacity:            convert.Optional(in.MinTargetCapacity, convert.Int[int32]),
 		SingleAvailabilityZone:       in.SingleAvailabilityZone,
 		SingleInstanceType:           in.SingleInstanceType,
 	}
@@ -277,8 +277,8 @@ func (in FleetReservedCapacityOptions) toReservedCapacityOptionsRequest() types.
 	return types.ReservedCapacityOptionsRequest{
 		ReservationTypes:                convert.Slice(in.ReservationTypes, convert.Text[types.FleetReservationType]),
 		AllocationStrategy:              types.ReservedCapacityAllocationStrategy(in.AllocationStrategy),
-		CapacityReservationTarget:       convert.Ptr(in.CapacityReservationTarget, FleetReservedCapacityOptionsCapacityReservationTarget.toFleetCapacityReservationTargetRequest),
-		ReservedCapacityFallbackOptions: convert.Ptr(in.ReservedCapacityFallbackOptions, FleetReservedCapacityOptionsFallbackOptions.toReservedCapacityFallbackOptionsRequest),
+		CapacityReservationTarget:       convert.Optional(in.CapacityReservationTarget, FleetReservedCapacityOptionsCapacityReservationTarget.toFleetCapacityReservationTargetRequest),
+		ReservedCapacityFallbackOptions: convert.Optional(in.ReservedCapacityFallbackOptions, FleetReservedCapacityOptionsFallbackOptions.toReservedCapacityFallbackOptionsRequest),
 	}
 }
 
@@ -292,17 +292,17 @@ func readFleetLaunchTemplateConfigLaunchTemplateSpecification(in types.FleetLaun
 
 func readFleetLaunchTemplateConfigOverride(in types.FleetLaunchTemplateOverrides) FleetLaunchTemplateConfigOverride {
 	return FleetLaunchTemplateConfigOverride{
-		InstanceType:         convert.Ptr(convert.NonZero(in.InstanceType), convert.Text[string]),
+		InstanceType:         convert.Optional(convert.NonZero(in.InstanceType), convert.Text[string]),
 		SubnetID:             in.SubnetId,
 		AvailabilityZone:     in.AvailabilityZone,
 		AvailabilityZoneID:   in.AvailabilityZoneId,
 		WeightedCapacity:     in.WeightedCapacity,
 		Priority:             in.Priority,
 		MaxPrice:             in.MaxPrice,
-		Placement:            convert.Ptr(in.Placement, readFleetLaunchTemplateConfigOverridePlacement),
+		Placement:            convert.Optional(in.Placement, readFleetLaunchTemplateConfigOverridePlacement),
 		ImageID:              in.ImageId,
 		BlockDeviceMappings:  convert.Slice(in.BlockDeviceMappings, readFleetLaunchTemplateConfigOverrideBlockDeviceMapping),
-		InstanceRequirements: convert.Ptr(in.InstanceRequirements, readFleetLaunchTemplateConfigOverrideInstanceRequirements),
+		InstanceRequirements: convert.Optional(in.InstanceRequirements, readFleetLaunchTemplateConfigOverrideInstanceRequirements),
 	}
 }
 
@@ -314,7 +314,7 @@ func readFleetOnDemandOptionsCapacityReservationOptions(in types.CapacityReserva
 
 func readFleetSpotOptionsMaintenanceStrategies(in types.FleetSpotMaintenanceStrategies) FleetSpotOptionsMaintenanceStrategies {
 	return FleetSpotOptionsMaintenanceStrategies{
-		CapacityRebalance: convert.Ptr(in.CapacityRebalance, readFleetSpotOptionsMaintenanceStrategiesCapacityRebalance),
+		CapacityRebalance: convert.Optional(in.CapacityRebalance, readFleetSpotOptionsMaintenanceStrategiesCapacityRebalance),
 	}
 }
 
@@ -335,20 +335,20 @@ func (in FleetLaunchTemplateConfigLaunchTemplateSpecification) toFleetLaunchTemp
 
 func (in FleetLaunchTemplateConfigOverride) toFleetLaunchTemplateOverridesRequest() types.FleetLaunchTemplateOverridesRequest {
 	return types.FleetLaunchTemplateOverridesRequest{
-		InstanceType:         convert.Val(in.InstanceType, convert.Text[types.InstanceType]),
+		InstanceType:         convert.OrZero(in.InstanceType, convert.Text[types.InstanceType]),
 		SubnetId:             in.SubnetID,
 		AvailabilityZone:     in.AvailabilityZone,
 		AvailabilityZoneId:   in.AvailabilityZoneID,
 		WeightedCapacity:     in.WeightedCapacity,
 		Priority:             in.Priority,
 		MaxPrice:             in.MaxPrice,
-		Placement:            convert.Ptr(in.Placement, FleetLaunchTemplateConfigOverridePlacement.toPlacement),
+		Placement:            convert.Optional(in.Placement, FleetLaunchTemplateConfigOverridePlacement.toPlacement),
 		ImageId:              in.ImageID,
 		KeyName:              in.KeyName,
-		IamInstanceProfile:   convert.Ptr(in.IAMInstanceProfile, FleetLaunchTemplateConfigOverrideIAMInstanceProfile.toFleetIamInstanceProfileSpecificationRequest),
-		MetadataOptions:      convert.Ptr(in.MetadataOptions, FleetLaunchTemplateConfigOverrideMetadataOptions.toFleetInstanceMetadataOptionsRequest),
+		IamInstanceProfile:   convert.Optional(in.IAMInstanceProfile, FleetLaunchTemplateConfigOverrideIAMInstanceProfile.toFleetIamInstanceProfileSpecificationRequest),
+		MetadataOptions:      convert.Optional(in.MetadataOptions, FleetLaunchTemplateConfigOverrideMetadataOptions.toFleetInstanceMetadataOptionsRequest),
 		BlockDeviceMappings:  convert.Slice(in.BlockDeviceMappings, FleetLaunchTemplateConfigOverrideBlockDeviceMapping.toFleetBlockDeviceMappingRequest),
-		InstanceRequirements: convert.Ptr(in.InstanceRequirements, FleetLaunchTemplateConfigOverrideInstanceRequirements.toInstanceRequirementsRequest),
+		InstanceRequirements: convert.Optional(in.InstanceRequirements, FleetLaunchTemplateConfigOverrideInstanceRequirements.toInstanceRequirementsRequest),
 	}
 }
 
@@ -360,7 +360,7 @@ func (in FleetOnDemandOptionsCapacityReservationOptions) toCapacityReservationOp
 
 func (in FleetSpotOptionsMaintenanceStrategies) toFleetSpotMaintenanceStrategiesRequest() types.FleetSpotMaintenanceStrategiesRequest {
 	return types.FleetSpotMaintenanceStrategiesRequest{
-		CapacityRebalance: convert.Ptr(in.CapacityRebalance, FleetSpotOptionsMaintenanceStrategiesCapacityRebalance.toFleetSpotCapacityRebalanceRequest),
+		CapacityRebalance: convert.Optional(in.CapacityRebalance, FleetSpotOptionsMaintenanceStrategiesCapacityRebalance.toFleetSpotCapacityRebalanceRequest),
 	}
 }
 
@@ -388,21 +388,21 @@ func readFleetLaunchTemplateConfigOverrideBlockDeviceMapping(in types.BlockDevic
 		DeviceName:  in.DeviceName,
 		VirtualName: in.VirtualName,
 		NoDevice:    in.NoDevice,
-		EBS:         convert.Ptr(in.Ebs, readFleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS),
+		EBS:         convert.Optional(in.Ebs, readFleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS),
 	}
 }
 
 func readFleetLaunchTemplateConfigOverrideInstanceRequirements(in types.InstanceRequirements) FleetLaunchTemplateConfigOverrideInstanceRequirements {
 	return FleetLaunchTemplateConfigOverrideInstanceRequirements{
-		VCPUCount:                                      convert.Ptr(in.VCpuCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount),
-		MemoryMiB:                                      convert.Ptr(in.MemoryMiB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB),
-		MemoryGiBPerVCPU:                               convert.Ptr(in.MemoryGiBPerVCpu, readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU),
-		NetworkBandwidthGbps:                           convert.Ptr(in.NetworkBandwidthGbps, readFleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps),
-		NetworkInterfaceCount:                          convert.Ptr(in.NetworkInterfaceCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount),
-		BaselineEBSBandwidthMbps:                       convert.Ptr(in.BaselineEbsBandwidthMbps, readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps),
-		TotalLocalStorageGB:                            convert.Ptr(in.TotalLocalStorageGB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB),
-		AcceleratorCount:                               convert.Ptr(in.AcceleratorCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount),
-		AcceleratorTotalMemoryMiB:                      convert.Ptr(in.AcceleratorTotalMemoryMiB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB),
+		VCPUCount:                                      convert.Optional(in.VCpuCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount),
+		MemoryMiB:                                      convert.Optional(in.MemoryMiB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB),
+		MemoryGiBPerVCPU:                               convert.Optional(in.MemoryGiBPerVCpu, readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU),
+		NetworkBandwidthGbps:                           convert.Optional(in.NetworkBandwidthGbps, readFleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps),
+		NetworkInterfaceCount:                          convert.Optional(in.NetworkInterfaceCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount),
+		BaselineEBSBandwidthMbps:                       convert.Optional(in.BaselineEbsBandwidthMbps, readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps),
+		TotalLocalStorageGB:                            convert.Optional(in.TotalLocalStorageGB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB),
+		AcceleratorCount:                               convert.Optional(in.AcceleratorCount, readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount),
+		AcceleratorTotalMemoryMiB:                      convert.Optional(in.AcceleratorTotalMemoryMiB, readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB),
 		AcceleratorTypes:                               convert.Slice(in.AcceleratorTypes, convert.Text[FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorType]),
 		AcceleratorManufacturers:                       convert.Slice(in.AcceleratorManufacturers, convert.Text[FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorManufacturer]),
 		AcceleratorNames:                               convert.Slice(in.AcceleratorNames, convert.Text[string]),
@@ -416,17 +416,17 @@ func readFleetLaunchTemplateConfigOverrideInstanceRequirements(in types.Instance
 		LocalStorageTypes:                              convert.Slice(in.LocalStorageTypes, convert.Text[FleetLaunchTemplateConfigOverrideInstanceRequirementsLocalStorageType]),
 		RequireHibernateSupport:                        in.RequireHibernateSupport,
 		RequireEncryptionInTransit:                     in.RequireEncryptionInTransit,
-		BaselinePerformanceFactors:                     convert.Ptr(in.BaselinePerformanceFactors, readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactors),
-		OnDemandMaxPricePercentageOverLowestPrice:      convert.Ptr(in.OnDemandMaxPricePercentageOverLowestPrice, convert.Int[int]),
-		SpotMaxPricePercentageOverLowestPrice:          convert.Ptr(in.SpotMaxPricePercentageOverLowestPrice, convert.Int[int]),
-		MaxSpotPriceAsPercentageOfOptimalOnDemandPrice: convert.Ptr(in.MaxSpotPriceAsPercentageOfOptimalOnDemandPrice, convert.Int[int]),
+		BaselinePerformanceFactors:                     convert.Optional(in.BaselinePerformanceFactors, readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactors),
+		OnDemandMaxPricePercentageOverLowestPrice:      convert.Optional(in.OnDemandMaxPricePercentageOverLowestPrice, convert.Int[int]),
+		SpotMaxPricePercentageOverLowestPrice:          convert.Optional(in.SpotMaxPricePercentageOverLowestPrice, convert.Int[int]),
+		MaxSpotPriceAsPercentageOfOptimalOnDemandPrice: convert.Optional(in.MaxSpotPriceAsPercentageOfOptimalOnDemandPrice, convert.Int[int]),
 	}
 }
 
 func readFleetSpotOptionsMaintenanceStrategiesCapacityRebalance(in types.FleetSpotCapacityRebalance) FleetSpotOptionsMaintenanceStrategiesCapacityRebalance {
 	return FleetSpotOptionsMaintenanceStrategiesCapacityRebalance{
 		ReplacementStrategy: FleetSpotOptionsMaintenanceStrategiesCapacityRebalanceReplacementStrategy(in.ReplacementStrategy),
-		TerminationDelay:    convert.Ptr(in.TerminationDelay, convert.Int[int]),
+		TerminationDelay:    convert.Optional(in.TerminationDelay, convert.Int[int]),
 	}
 }
 
@@ -448,7 +448,7 @@ func (in FleetLaunchTemplateConfigOverrideMetadataOptions) toFleetInstanceMetada
 	return types.FleetInstanceMetadataOptionsRequest{
 		HttpEndpoint:            types.FleetInstanceMetadataEndpointState(in.HTTPEndpoint),
 		HttpTokens:              types.FleetHttpTokensState(in.HTTPTokens),
-		HttpPutResponseHopLimit: convert.Ptr(in.HTTPPutResponseHopLimit, convert.Int[int32]),
+		HttpPutResponseHopLimit: convert.Optional(in.HTTPPutResponseHopLimit, convert.Int[int32]),
 	}
 }
 
@@ -457,21 +457,21 @@ func (in FleetLaunchTemplateConfigOverrideBlockDeviceMapping) toFleetBlockDevice
 		DeviceName:  in.DeviceName,
 		VirtualName: in.VirtualName,
 		NoDevice:    in.NoDevice,
-		Ebs:         convert.Ptr(in.EBS, FleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS.toFleetEbsBlockDeviceRequest),
+		Ebs:         convert.Optional(in.EBS, FleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS.toFleetEbsBlockDeviceRequest),
 	}
 }
 
 func (in FleetLaunchTemplateConfigOverrideInstanceRequirements) toInstanceRequirementsRequest() types.InstanceRequirementsRequest {
 	return types.InstanceRequirementsRequest{
-		VCpuCount:                                      convert.Ptr(in.VCPUCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount.toVCpuCountRangeRequest),
-		MemoryMiB:                                      convert.Ptr(in.MemoryMiB, FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB.toMemoryMiBRequest),
-		MemoryGiBPerVCpu:                               convert.Ptr(in.MemoryGiBPerVCPU, FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU.toMemoryGiBPerVCpuRequest),
-		NetworkBandwidthGbps:                           convert.Ptr(in.NetworkBandwidthGbps, FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps.toNetworkBandwidthGbpsRequest),
-		NetworkInterfaceCount:                          convert.Ptr(in.NetworkInterfaceCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount.toNetworkInterfaceCountRequest),
-		BaselineEbsBandwidthMbps:                       convert.Ptr(in.BaselineEBSBandwidthMbps, FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps.toBaselineEbsBandwidthMbpsRequest),
-		TotalLocalStorageGB:                            convert.Ptr(in.TotalLocalStorageGB, FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB.toTotalLocalStorageGBRequest),
-		AcceleratorCount:                               convert.Ptr(in.AcceleratorCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount.toAcceleratorCountRequest),
-		AcceleratorTotalMemoryMiB:                      convert.Ptr(in.AcceleratorTotalMemoryMiB, FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB.toAcceleratorTotalMemoryMiBRequest),
+		VCpuCount:                                      convert.Optional(in.VCPUCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount.toVCpuCountRangeRequest),
+		MemoryMiB:                                      convert.Optional(in.MemoryMiB, FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB.toMemoryMiBRequest),
+		MemoryGiBPerVCpu:                               convert.Optional(in.MemoryGiBPerVCPU, FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryGiBPerVCPU.toMemoryGiBPerVCpuRequest),
+		NetworkBandwidthGbps:                           convert.Optional(in.NetworkBandwidthGbps, FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGbps.toNetworkBandwidthGbpsRequest),
+		NetworkInterfaceCount:                          convert.Optional(in.NetworkInterfaceCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount.toNetworkInterfaceCountRequest),
+		BaselineEbsBandwidthMbps:                       convert.Optional(in.BaselineEBSBandwidthMbps, FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps.toBaselineEbsBandwidthMbpsRequest),
+		TotalLocalStorageGB:                            convert.Optional(in.TotalLocalStorageGB, FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageGB.toTotalLocalStorageGBRequest),
+		AcceleratorCount:                               convert.Optional(in.AcceleratorCount, FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount.toAcceleratorCountRequest),
+		AcceleratorTotalMemoryMiB:                      convert.Optional(in.AcceleratorTotalMemoryMiB, FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB.toAcceleratorTotalMemoryMiBRequest),
 		AcceleratorTypes:                               convert.Slice(in.AcceleratorTypes, convert.Text[types.AcceleratorType]),
 		AcceleratorManufacturers:                       convert.Slice(in.AcceleratorManufacturers, convert.Text[types.AcceleratorManufacturer]),
 		AcceleratorNames:                               convert.Slice(in.AcceleratorNames, convert.Text[types.AcceleratorName]),
@@ -485,27 +485,27 @@ func (in FleetLaunchTemplateConfigOverrideInstanceRequirements) toInstanceRequir
 		LocalStorageTypes:                              convert.Slice(in.LocalStorageTypes, convert.Text[types.LocalStorageType]),
 		RequireHibernateSupport:                        in.RequireHibernateSupport,
 		RequireEncryptionInTransit:                     in.RequireEncryptionInTransit,
-		BaselinePerformanceFactors:                     convert.Ptr(in.BaselinePerformanceFactors, FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactors.toBaselinePerformanceFactorsRequest),
-		OnDemandMaxPricePercentageOverLowestPrice:      convert.Ptr(in.OnDemandMaxPricePercentageOverLowestPrice, convert.Int[int32]),
-		SpotMaxPricePercentageOverLowestPrice:          convert.Ptr(in.SpotMaxPricePercentageOverLowestPrice, convert.Int[int32]),
-		MaxSpotPriceAsPercentageOfOptimalOnDemandPrice: convert.Ptr(in.MaxSpotPriceAsPercentageOfOptimalOnDemandPrice, convert.Int[int32]),
+		BaselinePerformanceFactors:                     convert.Optional(in.BaselinePerformanceFactors, FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactors.toBaselinePerformanceFactorsRequest),
+		OnDemandMaxPricePercentageOverLowestPrice:      convert.Optional(in.OnDemandMaxPricePercentageOverLowestPrice, convert.Int[int32]),
+		SpotMaxPricePercentageOverLowestPrice:          convert.Optional(in.SpotMaxPricePercentageOverLowestPrice, convert.Int[int32]),
+		MaxSpotPriceAsPercentageOfOptimalOnDemandPrice: convert.Optional(in.MaxSpotPriceAsPercentageOfOptimalOnDemandPrice, convert.Int[int32]),
 	}
 }
 
 func (in FleetSpotOptionsMaintenanceStrategiesCapacityRebalance) toFleetSpotCapacityRebalanceRequest() types.FleetSpotCapacityRebalanceRequest {
 	return types.FleetSpotCapacityRebalanceRequest{
 		ReplacementStrategy: types.FleetReplacementStrategy(in.ReplacementStrategy),
-		TerminationDelay:    convert.Ptr(in.TerminationDelay, convert.Int[int32]),
+		TerminationDelay:    convert.Optional(in.TerminationDelay, convert.Int[int32]),
 	}
 }
 
 func readFleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS(in types.EbsBlockDeviceResponse) FleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS {
 	return FleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS{
-		VolumeSize:          convert.Ptr(in.VolumeSize, convert.Int[int]),
+		VolumeSize:          convert.Optional(in.VolumeSize, convert.Int[int]),
 		VolumeType:          FleetLaunchTemplateConfigOverrideBlockDeviceMappingEBSVolumeType(in.VolumeType),
 		SnapshotID:          in.SnapshotId,
-		IOPS:                convert.Ptr(in.Iops, convert.Int[int]),
-		Throughput:          convert.Ptr(in.Throughput, convert.Int[int]),
+		IOPS:                convert.Optional(in.Iops, convert.Int[int]),
+		Throughput:          convert.Optional(in.Throughput, convert.Int[int]),
 		Encrypted:           in.Encrypted,
 		KMSKeyID:            in.KmsKeyId,
 		DeleteOnTermination: in.DeleteOnTermination,
@@ -514,15 +514,15 @@ func readFleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS(in types.EbsBloc
 
 func readFleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount(in types.VCpuCountRange) FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount {
 	return FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount{
-		Min: convert.Ptr(in.Min, convert.Int[int]),
-		Max: convert.Ptr(in.Max, convert.Int[int]),
+		Min: convert.Optional(in.Min, convert.Int[int]),
+		Max: convert.Optional(in.Max, convert.Int[int]),
 	}
 }
 
 func readFleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB(in types.MemoryMiB) FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB {
 	return FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB{
-		Min: convert.Ptr(in.Min, convert.Int[int]),
-		Max: convert.Ptr(in.Max, convert.Int[int]),
+		Min: convert.Optional(in.Min, convert.Int[int]),
+		Max: convert.Optional(in.Max, convert.Int[int]),
 	}
 }
 
@@ -542,15 +542,15 @@ func readFleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGb
 
 func readFleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount(in types.NetworkInterfaceCount) FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount {
 	return FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount{
-		Min: convert.Ptr(in.Min, convert.Int[int]),
-		Max: convert.Ptr(in.Max, convert.Int[int]),
+		Min: convert.Optional(in.Min, convert.Int[int]),
+		Max: convert.Optional(in.Max, convert.Int[int]),
 	}
 }
 
 func readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps(in types.BaselineEbsBandwidthMbps) FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps {
 	return FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps{
-		Min: convert.Ptr(in.Min, convert.Int[int]),
-		Max: convert.Ptr(in.Max, convert.Int[int]),
+		Min: convert.Optional(in.Min, convert.Int[int]),
+		Max: convert.Optional(in.Max, convert.Int[int]),
 	}
 }
 
@@ -563,31 +563,31 @@ func readFleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageG
 
 func readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount(in types.AcceleratorCount) FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount {
 	return FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount{
-		Min: convert.Ptr(in.Min, convert.Int[int]),
-		Max: convert.Ptr(in.Max, convert.Int[int]),
+		Min: convert.Optional(in.Min, convert.Int[int]),
+		Max: convert.Optional(in.Max, convert.Int[int]),
 	}
 }
 
 func readFleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB(in types.AcceleratorTotalMemoryMiB) FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB {
 	return FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB{
-		Min: convert.Ptr(in.Min, convert.Int[int]),
-		Max: convert.Ptr(in.Max, convert.Int[int]),
+		Min: convert.Optional(in.Min, convert.Int[int]),
+		Max: convert.Optional(in.Max, convert.Int[int]),
 	}
 }
 
 func readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactors(in types.BaselinePerformanceFactors) FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactors {
 	return FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactors{
-		CPU: convert.Ptr(in.Cpu, readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactorsCPU),
+		CPU: convert.Optional(in.Cpu, readFleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactorsCPU),
 	}
 }
 
 func (in FleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS) toFleetEbsBlockDeviceRequest() types.FleetEbsBlockDeviceRequest {
 	return types.FleetEbsBlockDeviceRequest{
-		VolumeSize:          convert.Ptr(in.VolumeSize, convert.Int[int32]),
+		VolumeSize:          convert.Optional(in.VolumeSize, convert.Int[int32]),
 		VolumeType:          types.VolumeType(in.VolumeType),
 		SnapshotId:          in.SnapshotID,
-		Iops:                convert.Ptr(in.IOPS, convert.Int[int32]),
-		Throughput:          convert.Ptr(in.Throughput, convert.Int[int32]),
+		Iops:                convert.Optional(in.IOPS, convert.Int[int32]),
+		Throughput:          convert.Optional(in.Throughput, convert.Int[int32]),
 		Encrypted:           in.Encrypted,
 		KmsKeyId:            in.KMSKeyID,
 		DeleteOnTermination: in.DeleteOnTermination,
@@ -596,15 +596,15 @@ func (in FleetLaunchTemplateConfigOverrideBlockDeviceMappingEBS) toFleetEbsBlock
 
 func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsVCPUCount) toVCpuCountRangeRequest() types.VCpuCountRangeRequest {
 	return types.VCpuCountRangeRequest{
-		Min: convert.Ptr(in.Min, convert.Int[int32]),
-		Max: convert.Ptr(in.Max, convert.Int[int32]),
+		Min: convert.Optional(in.Min, convert.Int[int32]),
+		Max: convert.Optional(in.Max, convert.Int[int32]),
 	}
 }
 
 func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsMemoryMiB) toMemoryMiBRequest() types.MemoryMiBRequest {
 	return types.MemoryMiBRequest{
-		Min: convert.Ptr(in.Min, convert.Int[int32]),
-		Max: convert.Ptr(in.Max, convert.Int[int32]),
+		Min: convert.Optional(in.Min, convert.Int[int32]),
+		Max: convert.Optional(in.Max, convert.Int[int32]),
 	}
 }
 
@@ -624,15 +624,15 @@ func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkBandwidthGb
 
 func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsNetworkInterfaceCount) toNetworkInterfaceCountRequest() types.NetworkInterfaceCountRequest {
 	return types.NetworkInterfaceCountRequest{
-		Min: convert.Ptr(in.Min, convert.Int[int32]),
-		Max: convert.Ptr(in.Max, convert.Int[int32]),
+		Min: convert.Optional(in.Min, convert.Int[int32]),
+		Max: convert.Optional(in.Max, convert.Int[int32]),
 	}
 }
 
 func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselineEBSBandwidthMbps) toBaselineEbsBandwidthMbpsRequest() types.BaselineEbsBandwidthMbpsRequest {
 	return types.BaselineEbsBandwidthMbpsRequest{
-		Min: convert.Ptr(in.Min, convert.Int[int32]),
-		Max: convert.Ptr(in.Max, convert.Int[int32]),
+		Min: convert.Optional(in.Min, convert.Int[int32]),
+		Max: convert.Optional(in.Max, convert.Int[int32]),
 	}
 }
 
@@ -645,21 +645,21 @@ func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsTotalLocalStorageG
 
 func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorCount) toAcceleratorCountRequest() types.AcceleratorCountRequest {
 	return types.AcceleratorCountRequest{
-		Min: convert.Ptr(in.Min, convert.Int[int32]),
-		Max: convert.Ptr(in.Max, convert.Int[int32]),
+		Min: convert.Optional(in.Min, convert.Int[int32]),
+		Max: convert.Optional(in.Max, convert.Int[int32]),
 	}
 }
 
 func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsAcceleratorTotalMemoryMiB) toAcceleratorTotalMemoryMiBRequest() types.AcceleratorTotalMemoryMiBRequest {
 	return types.AcceleratorTotalMemoryMiBRequest{
-		Min: convert.Ptr(in.Min, convert.Int[int32]),
-		Max: convert.Ptr(in.Max, convert.Int[int32]),
+		Min: convert.Optional(in.Min, convert.Int[int32]),
+		Max: convert.Optional(in.Max, convert.Int[int32]),
 	}
 }
 
 func (in FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactors) toBaselinePerformanceFactorsRequest() types.BaselinePerformanceFactorsRequest {
 	return types.BaselinePerformanceFactorsRequest{
-		Cpu: convert.Ptr(in.CPU, FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactorsCPU.toCpuPerformanceFactorRequest),
+		Cpu: convert.Optional(in.CPU, FleetLaunchTemplateConfigOverrideInstanceRequirementsBaselinePerformanceFactorsCPU.toCpuPerformanceFactorRequest),
 	}
 }
 

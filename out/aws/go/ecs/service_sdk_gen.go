@@ -33,7 +33,7 @@ func NewServiceDriver(cfg aws.Config) lifecycle.Driver {
 			}
 		},
 		Create: driver.Op[raw]("CreateService", client.CreateService, ServiceSpec.toCreateServiceInput, func(out *sdk.CreateServiceOutput) reply {
-			return reply{Items: convert.List(out.Service)}
+			return reply{Items: convert.NonNil(out.Service)}
 		}, hooks.CreateService),
 		Read: driver.Op[raw]("DescribeServices", client.DescribeServices, ServiceSpec.toDescribeServicesInput, func(out *sdk.DescribeServicesOutput) reply {
 			return reply{Items: out.Services}
@@ -75,18 +75,18 @@ func NewServiceDriver(cfg aws.Config) lifecycle.Driver {
 			},
 		},
 		Delete: driver.Op[raw]("DeleteService", client.DeleteService, ServiceSpec.toDeleteServiceInput, nil, nil),
-		Tags: driver.Tags[client, raw]{
+		Tags: driver.Tagging[client, raw]{
 			Field:  "tags",
 			Add:    driver.Op[raw]("TagResource", client.TagResource, ServiceSpec.toTagResourceInput, nil, nil),
 			Remove: driver.Op[raw]("UntagResource", client.UntagResource, ServiceSpec.toUntagResourceInput, nil, nil),
 		},
-		Status: driver.Status{
+		Statuses: driver.Statuses{
 			Ready:    []string{"ACTIVE"},
 			Deleting: []string{"DRAINING"},
 			Gone:     []string{"INACTIVE"},
 		},
 		NotFound: []string{"ClusterNotFoundException", "ServiceNotFoundException"},
-		Retry: []driver.Retry{
+		Retry: []driver.RetryRule{
 			{Code: "InvalidParameterException", Message: "verify that the ECS service role", On: []string{"create", "update"}},
 			{Code: "InvalidParameterException", Message: "does not have an associated load balancer", On: []string{"create", "update"}},
 			{Code: "InvalidParameterException", Message: "Unable to assume the service linked role", On: []string{"create"}},
@@ -108,19 +108,19 @@ func readServiceSpec(in types.Service) ServiceSpec {
 		LaunchType:                      ServiceLaunchType(in.LaunchType),
 		CapacityProviderStrategies:      convert.Slice(in.CapacityProviderStrategy, readServiceCapacityProviderStrategy),
 		PlatformVersion:                 in.PlatformVersion,
-		NetworkConfiguration:            convert.Ptr(convert.Deref(in.NetworkConfiguration).AwsvpcConfiguration, readServiceNetworkConfiguration),
+		NetworkConfiguration:            convert.Optional(convert.Deref(in.NetworkConfiguration).AwsvpcConfiguration, readServiceNetworkConfiguration),
 		LoadBalancers:                   convert.Slice(in.LoadBalancers, readServiceLoadBalancer),
-		HealthCheckGracePeriodSeconds:   convert.Ptr(in.HealthCheckGracePeriodSeconds, convert.Int[int]),
+		HealthCheckGracePeriodSeconds:   convert.Optional(in.HealthCheckGracePeriodSeconds, convert.Int[int]),
 		IAMRole:                         in.RoleArn,
-		ServiceRegistries:               convert.Ptr(convert.First(in.ServiceRegistries), readServiceServiceRegistries),
+		ServiceRegistries:               convert.Optional(convert.First(in.ServiceRegistries), readServiceServiceRegistries),
 		VPCLatticeConfigurations:        convert.Slice(convert.Deref(convert.Find(in.Deployments, types.Deployment{Status: new("PRIMARY")})).VpcLatticeConfigurations, readServiceVPCLatticeConfiguration),
-		ServiceConnectConfiguration:     convert.Ptr(convert.Deref(convert.Find(in.Deployments, types.Deployment{Status: new("PRIMARY")})).ServiceConnectConfiguration, readServiceServiceConnectConfiguration),
-		DeploymentController:            convert.Ptr(in.DeploymentController, readServiceDeploymentController),
-		DeploymentMaximumPercent:        convert.Ptr(convert.Deref(in.DeploymentConfiguration).MaximumPercent, convert.Int[int]),
-		DeploymentMinimumHealthyPercent: convert.Ptr(convert.Deref(in.DeploymentConfiguration).MinimumHealthyPercent, convert.Int[int]),
-		DeploymentCircuitBreaker:        convert.Ptr(convert.Deref(in.DeploymentConfiguration).DeploymentCircuitBreaker, readServiceDeploymentCircuitBreaker),
-		Alarms:                          convert.Ptr(convert.Deref(in.DeploymentConfiguration).Alarms, readServiceAlarms),
-		DeploymentConfiguration:         convert.Ptr(in.DeploymentConfiguration, readServiceDeploymentConfiguration),
+		ServiceConnectConfiguration:     convert.Optional(convert.Deref(convert.Find(in.Deployments, types.Deployment{Status: new("PRIMARY")})).ServiceConnectConfiguration, readServiceServiceConnectConfiguration),
+		DeploymentController:            convert.Optional(in.DeploymentController, readServiceDeploymentController),
+		DeploymentMaximumPercent:        convert.Optional(convert.Deref(in.DeploymentConfiguration).MaximumPercent, convert.Int[int]),
+		DeploymentMinimumHealthyPercent: convert.Optional(convert.Deref(in.DeploymentConfiguration).MinimumHealthyPercent, convert.Int[int]),
+		DeploymentCircuitBreaker:        convert.Optional(convert.Deref(in.DeploymentConfiguration).DeploymentCircuitBreaker, readServiceDeploymentCircuitBreaker),
+		Alarms:                          convert.Optional(convert.Deref(in.DeploymentConfiguration).Alarms, readServiceAlarms),
+		DeploymentConfiguration:         convert.Optional(in.DeploymentConfiguration, readServiceDeploymentConfiguration),
 		OrderedPlacementStrategies:      convert.Slice(in.PlacementStrategy, readServiceOrderedPlacementStrategy),
 		PlacementConstraints:            convert.Slice(in.PlacementConstraints, readServicePlacementConstraint),
 		AvailabilityZoneRebalancing:     ServiceAvailabilityZoneRebalancing(in.AvailabilityZoneRebalancing),
@@ -150,26 +150,26 @@ func (in ServiceSpec) toCreateServiceInput(args driver.Args) sdk.CreateServiceIn
 		ServiceName:                   in.Name,
 		Cluster:                       in.Cluster,
 		TaskDefinition:                in.TaskDefinition,
-		DesiredCount:                  convert.Ptr(in.DesiredCount, convert.Int[int32]),
+		DesiredCount:                  convert.Optional(in.DesiredCount, convert.Int[int32]),
 		SchedulingStrategy:            types.SchedulingStrategy(in.SchedulingStrategy),
 		LaunchType:                    types.LaunchType(in.LaunchType),
 		CapacityProviderStrategy:      convert.Slice(in.CapacityProviderStrategies, ServiceCapacityProviderStrategy.toCapacityProviderStrategyItem),
 		PlatformVersion:               in.PlatformVersion,
 		LoadBalancers:                 convert.Slice(in.LoadBalancers, ServiceLoadBalancer.toLoadBalancer),
-		HealthCheckGracePeriodSeconds: convert.Ptr(in.HealthCheckGracePeriodSeconds, convert.Int[int32]),
+		HealthCheckGracePeriodSeconds: convert.Optional(in.HealthCheckGracePeriodSeconds, convert.Int[int32]),
 		Role:                          in.IAMRole,
-		ServiceRegistries:             convert.One(in.ServiceRegistries, ServiceServiceRegistries.toServiceRegistry),
+		ServiceRegistries:             convert.ListOfOne(in.ServiceRegistries, ServiceServiceRegistries.toServiceRegistry),
 		VpcLatticeConfigurations:      convert.Slice(in.VPCLatticeConfigurations, ServiceVPCLatticeConfiguration.toVpcLatticeConfiguration),
 		GatewayConnectors:             convert.Slice(in.GatewayConnectors, ServiceGatewayConnector.toGatewayConnector),
-		ServiceConnectConfiguration:   convert.Ptr(in.ServiceConnectConfiguration, ServiceServiceConnectConfiguration.toServiceConnectConfiguration),
-		DeploymentController:          convert.Ptr(in.DeploymentController, ServiceDeploymentController.toDeploymentController),
-		DeploymentConfiguration:       convert.Ptr(in.DeploymentConfiguration, ServiceDeploymentConfiguration.toDeploymentConfiguration),
+		ServiceConnectConfiguration:   convert.Optional(in.ServiceConnectConfiguration, ServiceServiceConnectConfiguration.toServiceConnectConfiguration),
+		DeploymentController:          convert.Optional(in.DeploymentController, ServiceDeploymentController.toDeploymentController),
+		DeploymentConfiguration:       convert.Optional(in.DeploymentConfiguration, ServiceDeploymentConfiguration.toDeploymentConfiguration),
 		PlacementStrategy:             convert.Slice(in.OrderedPlacementStrategies, ServiceOrderedPlacementStrategy.toPlacementStrategy),
 		PlacementConstraints:          convert.Slice(in.PlacementConstraints, ServicePlacementConstraint.toPlacementConstraint),
 		AvailabilityZoneRebalancing:   types.AvailabilityZoneRebalancing(in.AvailabilityZoneRebalancing),
 		VolumeConfigurations:          convert.Slice(in.VolumeConfigurations, ServiceVolumeConfiguration.toServiceVolumeConfiguration),
 		EnableExecuteCommand:          convert.Deref(in.EnableExecuteCommand),
-		Monitoring:                    convert.Ptr(in.Monitoring, ServiceMonitoring.toMonitoringConfiguration),
+		Monitoring:                    convert.Optional(in.Monitoring, ServiceMonitoring.toMonitoringConfiguration),
 		Tags: convert.Pairs(in.Tags, func(key, value string) types.Tag {
 			return types.Tag{Key: new(key), Value: new(value)}
 		}),
@@ -177,19 +177,19 @@ func (in ServiceSpec) toCreateServiceInput(args driver.Args) sdk.CreateServiceIn
 		EnableECSManagedTags: convert.Deref(in.EnableECSManagedTags),
 	}
 	if in.NetworkConfiguration != nil {
-		convert.At(&out.NetworkConfiguration).AwsvpcConfiguration = convert.Ptr(in.NetworkConfiguration, ServiceNetworkConfiguration.toAwsVpcConfiguration)
+		convert.Ensure(&out.NetworkConfiguration).AwsvpcConfiguration = convert.Optional(in.NetworkConfiguration, ServiceNetworkConfiguration.toAwsVpcConfiguration)
 	}
 	if in.DeploymentMaximumPercent != nil {
-		convert.At(&out.DeploymentConfiguration).MaximumPercent = convert.Ptr(in.DeploymentMaximumPercent, convert.Int[int32])
+		convert.Ensure(&out.DeploymentConfiguration).MaximumPercent = convert.Optional(in.DeploymentMaximumPercent, convert.Int[int32])
 	}
 	if in.DeploymentMinimumHealthyPercent != nil {
-		convert.At(&out.DeploymentConfiguration).MinimumHealthyPercent = convert.Ptr(in.DeploymentMinimumHealthyPercent, convert.Int[int32])
+		convert.Ensure(&out.DeploymentConfiguration).MinimumHealthyPercent = convert.Optional(in.DeploymentMinimumHealthyPercent, convert.Int[int32])
 	}
 	if in.DeploymentCircuitBreaker != nil {
-		convert.At(&out.DeploymentConfiguration).DeploymentCircuitBreaker = convert.Ptr(in.DeploymentCircuitBreaker, ServiceDeploymentCircuitBreaker.toDeploymentCircuitBreaker)
+		convert.Ensure(&out.DeploymentConfiguration).DeploymentCircuitBreaker = convert.Optional(in.DeploymentCircuitBreaker, ServiceDeploymentCircuitBreaker.toDeploymentCircuitBreaker)
 	}
 	if in.Alarms != nil {
-		convert.At(&out.DeploymentConfiguration).Alarms = convert.Ptr(in.Alarms, ServiceAlarms.toDeploymentAlarms)
+		convert.Ensure(&out.DeploymentConfiguration).Alarms = convert.Optional(in.Alarms, ServiceAlarms.toDeploymentAlarms)
 	}
 	return out
 }
@@ -197,7 +197,7 @@ func (in ServiceSpec) toCreateServiceInput(args driver.Args) sdk.CreateServiceIn
 func (in ServiceSpec) toDescribeServicesInput(args driver.Args) sdk.DescribeServicesInput {
 	return sdk.DescribeServicesInput{
 		Cluster:  args.Get("cluster"),
-		Services: convert.List(args.Get("name")),
+		Services: convert.NonNil(args.Get("name")),
 		Include:  []types.ServiceField{"TAGS"},
 	}
 }
@@ -207,41 +207,41 @@ func (in ServiceSpec) toUpdateServiceInput(args driver.Args) sdk.UpdateServiceIn
 		Cluster:                       args.Get("cluster"),
 		Service:                       args.Get("name"),
 		TaskDefinition:                in.TaskDefinition,
-		DesiredCount:                  convert.Ptr(in.DesiredCount, convert.Int[int32]),
+		DesiredCount:                  convert.Optional(in.DesiredCount, convert.Int[int32]),
 		CapacityProviderStrategy:      convert.Slice(in.CapacityProviderStrategies, ServiceCapacityProviderStrategy.toCapacityProviderStrategyItem),
 		PlatformVersion:               in.PlatformVersion,
 		LoadBalancers:                 convert.Slice(in.LoadBalancers, ServiceLoadBalancer.toLoadBalancer),
-		HealthCheckGracePeriodSeconds: convert.Ptr(in.HealthCheckGracePeriodSeconds, convert.Int[int32]),
-		ServiceRegistries:             convert.One(in.ServiceRegistries, ServiceServiceRegistries.toServiceRegistry),
+		HealthCheckGracePeriodSeconds: convert.Optional(in.HealthCheckGracePeriodSeconds, convert.Int[int32]),
+		ServiceRegistries:             convert.ListOfOne(in.ServiceRegistries, ServiceServiceRegistries.toServiceRegistry),
 		VpcLatticeConfigurations:      convert.Slice(in.VPCLatticeConfigurations, ServiceVPCLatticeConfiguration.toVpcLatticeConfiguration),
 		GatewayConnectors:             convert.Slice(in.GatewayConnectors, ServiceGatewayConnector.toGatewayConnector),
-		ServiceConnectConfiguration:   convert.Ptr(in.ServiceConnectConfiguration, ServiceServiceConnectConfiguration.toServiceConnectConfiguration),
-		DeploymentController:          convert.Ptr(in.DeploymentController, ServiceDeploymentController.toDeploymentController),
-		DeploymentConfiguration:       convert.Ptr(in.DeploymentConfiguration, ServiceDeploymentConfiguration.toDeploymentConfiguration),
+		ServiceConnectConfiguration:   convert.Optional(in.ServiceConnectConfiguration, ServiceServiceConnectConfiguration.toServiceConnectConfiguration),
+		DeploymentController:          convert.Optional(in.DeploymentController, ServiceDeploymentController.toDeploymentController),
+		DeploymentConfiguration:       convert.Optional(in.DeploymentConfiguration, ServiceDeploymentConfiguration.toDeploymentConfiguration),
 		ForceNewDeployment:            convert.Deref(in.ForceNewDeployment),
 		PlacementStrategy:             convert.Slice(in.OrderedPlacementStrategies, ServiceOrderedPlacementStrategy.toPlacementStrategy),
 		PlacementConstraints:          convert.Slice(in.PlacementConstraints, ServicePlacementConstraint.toPlacementConstraint),
 		AvailabilityZoneRebalancing:   types.AvailabilityZoneRebalancing(in.AvailabilityZoneRebalancing),
 		VolumeConfigurations:          convert.Slice(in.VolumeConfigurations, ServiceVolumeConfiguration.toServiceVolumeConfiguration),
 		EnableExecuteCommand:          in.EnableExecuteCommand,
-		Monitoring:                    convert.Ptr(in.Monitoring, ServiceMonitoring.toMonitoringConfiguration),
+		Monitoring:                    convert.Optional(in.Monitoring, ServiceMonitoring.toMonitoringConfiguration),
 		PropagateTags:                 types.PropagateTags(in.PropagateTags),
 		EnableECSManagedTags:          in.EnableECSManagedTags,
 	}
 	if in.NetworkConfiguration != nil {
-		convert.At(&out.NetworkConfiguration).AwsvpcConfiguration = convert.Ptr(in.NetworkConfiguration, ServiceNetworkConfiguration.toAwsVpcConfiguration)
+		convert.Ensure(&out.NetworkConfiguration).AwsvpcConfiguration = convert.Optional(in.NetworkConfiguration, ServiceNetworkConfiguration.toAwsVpcConfiguration)
 	}
 	if in.DeploymentMaximumPercent != nil {
-		convert.At(&out.DeploymentConfiguration).MaximumPercent = convert.Ptr(in.DeploymentMaximumPercent, convert.Int[int32])
+		convert.Ensure(&out.DeploymentConfiguration).MaximumPercent = convert.Optional(in.DeploymentMaximumPercent, convert.Int[int32])
 	}
 	if in.DeploymentMinimumHealthyPercent != nil {
-		convert.At(&out.DeploymentConfiguration).MinimumHealthyPercent = convert.Ptr(in.DeploymentMinimumHealthyPercent, convert.Int[int32])
+		convert.Ensure(&out.DeploymentConfiguration).MinimumHealthyPercent = convert.Optional(in.DeploymentMinimumHealthyPercent, convert.Int[int32])
 	}
 	if in.DeploymentCircuitBreaker != nil {
-		convert.At(&out.DeploymentConfiguration).DeploymentCircuitBreaker = convert.Ptr(in.DeploymentCircuitBreaker, ServiceDeploymentCircuitBreaker.toDeploymentCircuitBreaker)
+		convert.Ensure(&out.DeploymentConfiguration).DeploymentCircuitBreaker = convert.Optional(in.DeploymentCircuitBreaker, ServiceDeploymentCircuitBreaker.toDeploymentCircuitBreaker)
 	}
 	if in.Alarms != nil {
-		convert.At(&out.DeploymentConfiguration).Alarms = convert.Ptr(in.Alarms, ServiceAlarms.toDeploymentAlarms)
+		convert.Ensure(&out.DeploymentConfiguration).Alarms = convert.Optional(in.Alarms, ServiceAlarms.toDeploymentAlarms)
 	}
 	return out
 }
@@ -282,17 +282,17 @@ func readServiceNetworkConfiguration(in types.AwsVpcConfiguration) ServiceNetwor
 	return ServiceNetworkConfiguration{
 		Subnets:        in.Subnets,
 		SecurityGroups: in.SecurityGroups,
-		AssignPublicIP: convert.Ptr(convert.NonZero(in.AssignPublicIp), convert.FromFlag[types.AssignPublicIp]("ENABLED")),
+		AssignPublicIP: convert.Optional(convert.NonZero(in.AssignPublicIp), convert.FromFlag[types.AssignPublicIp]("ENABLED")),
 	}
 }
 
 func readServiceLoadBalancer(in types.LoadBalancer) ServiceLoadBalancer {
 	return ServiceLoadBalancer{
 		ContainerName:         in.ContainerName,
-		ContainerPort:         convert.Ptr(in.ContainerPort, convert.Int[int]),
+		ContainerPort:         convert.Optional(in.ContainerPort, convert.Int[int]),
 		TargetGroupARN:        in.TargetGroupArn,
 		ELBName:               in.LoadBalancerName,
-		AdvancedConfiguration: convert.Ptr(in.AdvancedConfiguration, readServiceLoadBalancerAdvancedConfiguration),
+		AdvancedConfiguration: convert.Optional(in.AdvancedConfiguration, readServiceLoadBalancerAdvancedConfiguration),
 	}
 }
 
@@ -300,8 +300,8 @@ func readServiceServiceRegistries(in types.ServiceRegistry) ServiceServiceRegist
 	return ServiceServiceRegistries{
 		RegistryARN:   in.RegistryArn,
 		ContainerName: in.ContainerName,
-		ContainerPort: convert.Ptr(in.ContainerPort, convert.Int[int]),
-		Port:          convert.Ptr(in.Port, convert.Int[int]),
+		ContainerPort: convert.Optional(in.ContainerPort, convert.Int[int]),
+		Port:          convert.Optional(in.Port, convert.Int[int]),
 	}
 }
 
@@ -310,7 +310,7 @@ func readServiceVPCLatticeConfiguration(in types.VpcLatticeConfiguration) Servic
 		PortName:              in.PortName,
 		TargetGroupARN:        in.TargetGroupArn,
 		RoleARN:               in.RoleArn,
-		AdvancedConfiguration: convert.Ptr(in.AdvancedConfiguration, readServiceVPCLatticeConfigurationAdvancedConfiguration),
+		AdvancedConfiguration: convert.Optional(in.AdvancedConfiguration, readServiceVPCLatticeConfigurationAdvancedConfiguration),
 	}
 }
 
@@ -319,8 +319,8 @@ func readServiceServiceConnectConfiguration(in types.ServiceConnectConfiguration
 		Enabled:                 new(in.Enabled),
 		Namespace:               in.Namespace,
 		Services:                convert.Slice(in.Services, readServiceServiceConnectConfigurationService),
-		LogConfiguration:        convert.Ptr(in.LogConfiguration, readServiceServiceConnectConfigurationLogConfiguration),
-		AccessLogConfiguration:  convert.Ptr(in.AccessLogConfiguration, readServiceServiceConnectConfigurationAccessLogConfiguration),
+		LogConfiguration:        convert.Optional(in.LogConfiguration, readServiceServiceConnectConfigurationLogConfiguration),
+		AccessLogConfiguration:  convert.Optional(in.AccessLogConfiguration, readServiceServiceConnectConfigurationAccessLogConfiguration),
 		ContainerConfigurations: convert.Slice(in.ContainerConfigurations, readServiceServiceConnectConfigurationContainerConfiguration),
 	}
 }
@@ -336,7 +336,7 @@ func readServiceDeploymentCircuitBreaker(in types.DeploymentCircuitBreaker) Serv
 		Enable:                 new(in.Enable),
 		Rollback:               new(in.Rollback),
 		ResetOnHealthyTask:     in.ResetOnHealthyTask,
-		ThresholdConfiguration: convert.Ptr(in.ThresholdConfiguration, readServiceDeploymentCircuitBreakerThresholdConfiguration),
+		ThresholdConfiguration: convert.Optional(in.ThresholdConfiguration, readServiceDeploymentCircuitBreakerThresholdConfiguration),
 	}
 }
 
@@ -351,10 +351,10 @@ func readServiceAlarms(in types.DeploymentAlarms) ServiceAlarms {
 func readServiceDeploymentConfiguration(in types.DeploymentConfiguration) ServiceDeploymentConfiguration {
 	return ServiceDeploymentConfiguration{
 		Strategy:             ServiceDeploymentConfigurationStrategy(in.Strategy),
-		BakeTimeInMinutes:    convert.Ptr(in.BakeTimeInMinutes, convert.Int[int]),
-		CanaryConfiguration:  convert.Ptr(in.CanaryConfiguration, readServiceDeploymentConfigurationCanaryConfiguration),
-		LinearConfiguration:  convert.Ptr(in.LinearConfiguration, readServiceDeploymentConfigurationLinearConfiguration),
-		EarlySuccessCriteria: convert.Ptr(in.EarlySuccessCriteria, readServiceDeploymentConfigurationEarlySuccessCriteria),
+		BakeTimeInMinutes:    convert.Optional(in.BakeTimeInMinutes, convert.Int[int]),
+		CanaryConfiguration:  convert.Optional(in.CanaryConfiguration, readServiceDeploymentConfigurationCanaryConfiguration),
+		LinearConfiguration:  convert.Optional(in.LinearConfiguration, readServiceDeploymentConfigurationLinearConfiguration),
+		EarlySuccessCriteria: convert.Optional(in.EarlySuccessCriteria, readServiceDeploymentConfigurationEarlySuccessCriteria),
 		LifecycleHooks:       convert.Slice(in.LifecycleHooks, readServiceDeploymentConfigurationLifecycleHook),
 	}
 }
@@ -376,15 +376,15 @@ func readServicePlacementConstraint(in types.PlacementConstraint) ServicePlaceme
 func readServiceVolumeConfiguration(in types.ServiceVolumeConfiguration) ServiceVolumeConfiguration {
 	return ServiceVolumeConfiguration{
 		Name:             in.Name,
-		ManagedEBSVolume: convert.Ptr(in.ManagedEBSVolume, readServiceVolumeConfigurationManagedEBSVolume),
+		ManagedEBSVolume: convert.Optional(in.ManagedEBSVolume, readServiceVolumeConfigurationManagedEBSVolume),
 	}
 }
 
 func (in ServiceCapacityProviderStrategy) toCapacityProviderStrategyItem() types.CapacityProviderStrategyItem {
 	return types.CapacityProviderStrategyItem{
 		CapacityProvider: in.CapacityProvider,
-		Base:             convert.Val(in.Base, convert.Int[int32]),
-		Weight:           convert.Val(in.Weight, convert.Int[int32]),
+		Base:             convert.OrZero(in.Base, convert.Int[int32]),
+		Weight:           convert.OrZero(in.Weight, convert.Int[int32]),
 	}
 }
 
@@ -392,17 +392,17 @@ func (in ServiceNetworkConfiguration) toAwsVpcConfiguration() types.AwsVpcConfig
 	return types.AwsVpcConfiguration{
 		Subnets:        in.Subnets,
 		SecurityGroups: in.SecurityGroups,
-		AssignPublicIp: convert.Val(in.AssignPublicIP, convert.Flag[types.AssignPublicIp]("ENABLED", "DISABLED")),
+		AssignPublicIp: convert.OrZero(in.AssignPublicIP, convert.Flag[types.AssignPublicIp]("ENABLED", "DISABLED")),
 	}
 }
 
 func (in ServiceLoadBalancer) toLoadBalancer() types.LoadBalancer {
 	return types.LoadBalancer{
 		ContainerName:         in.ContainerName,
-		ContainerPort:         convert.Ptr(in.ContainerPort, convert.Int[int32]),
+		ContainerPort:         convert.Optional(in.ContainerPort, convert.Int[int32]),
 		TargetGroupArn:        in.TargetGroupARN,
 		LoadBalancerName:      in.ELBName,
-		AdvancedConfiguration: convert.Ptr(in.AdvancedConfiguration, ServiceLoadBalancerAdvancedConfiguration.toAdvancedConfiguration),
+		AdvancedConfiguration: convert.Optional(in.AdvancedConfiguration, ServiceLoadBalancerAdvancedConfiguration.toAdvancedConfiguration),
 	}
 }
 
@@ -410,8 +410,8 @@ func (in ServiceServiceRegistries) toServiceRegistry() types.ServiceRegistry {
 	return types.ServiceRegistry{
 		RegistryArn:   in.RegistryARN,
 		ContainerName: in.ContainerName,
-		ContainerPort: convert.Ptr(in.ContainerPort, convert.Int[int32]),
-		Port:          convert.Ptr(in.Port, convert.Int[int32]),
+		ContainerPort: convert.Optional(in.ContainerPort, convert.Int[int32]),
+		Port:          convert.Optional(in.Port, convert.Int[int32]),
 	}
 }
 
@@ -420,16 +420,16 @@ func (in ServiceVPCLatticeConfiguration) toVpcLatticeConfiguration() types.VpcLa
 		PortName:              in.PortName,
 		TargetGroupArn:        in.TargetGroupARN,
 		RoleArn:               in.RoleARN,
-		AdvancedConfiguration: convert.Ptr(in.AdvancedConfiguration, ServiceVPCLatticeConfigurationAdvancedConfiguration.toVpcLatticeAdvancedConfiguration),
+		AdvancedConfiguration: convert.Optional(in.AdvancedConfiguration, ServiceVPCLatticeConfigurationAdvancedConfiguration.toVpcLatticeAdvancedConfiguration),
 	}
 }
 
 func (in ServiceGatewayConnector) toGatewayConnector() types.GatewayConnector {
 	return types.GatewayConnector{
 		PortName:            in.PortName,
-		DeregistrationDelay: convert.Ptr(in.DeregistrationDelay, ServiceGatewayConnectorDeregistrationDelay.toGatewayConnectorDeregistrationDelay),
-		Filters:             convert.Ptr(in.Filters, ServiceGatewayConnectorFilters.toGatewayConnectorFilters),
-		HealthCheck:         convert.Ptr(in.HealthCheck, ServiceGatewayConnectorHealthCheck.toGatewayConnectorHealthCheck),
+		DeregistrationDelay: convert.Optional(in.DeregistrationDelay, ServiceGatewayConnectorDeregistrationDelay.toGatewayConnectorDeregistrationDelay),
+		Filters:             convert.Optional(in.Filters, ServiceGatewayConnectorFilters.toGatewayConnectorFilters),
+		HealthCheck:         convert.Optional(in.HealthCheck, ServiceGatewayConnectorHealthCheck.toGatewayConnectorHealthCheck),
 	}
 }
 
@@ -438,8 +438,8 @@ func (in ServiceServiceConnectConfiguration) toServiceConnectConfiguration() typ
 		Enabled:                 convert.Deref(in.Enabled),
 		Namespace:               in.Namespace,
 		Services:                convert.Slice(in.Services, ServiceServiceConnectConfigurationService.toServiceConnectService),
-		LogConfiguration:        convert.Ptr(in.LogConfiguration, ServiceServiceConnectConfigurationLogConfiguration.toLogConfiguration),
-		AccessLogConfiguration:  convert.Ptr(in.AccessLogConfiguration, ServiceServiceConnectConfigurationAccessLogConfiguration.toServiceConnectAccessLogConfiguration),
+		LogConfiguration:        convert.Optional(in.LogConfiguration, ServiceServiceConnectConfigurationLogConfiguration.toLogConfiguration),
+		AccessLogConfiguration:  convert.Optional(in.AccessLogConfiguration, ServiceServiceConnectConfigurationAccessLogConfiguration.toServiceConnectAccessLogConfiguration),
 		ContainerConfigurations: convert.Slice(in.ContainerConfigurations, ServiceServiceConnectConfigurationContainerConfiguration.toServiceConnectContainerConfiguration),
 	}
 }
@@ -455,7 +455,7 @@ func (in ServiceDeploymentCircuitBreaker) toDeploymentCircuitBreaker() types.Dep
 		Enable:                 convert.Deref(in.Enable),
 		Rollback:               convert.Deref(in.Rollback),
 		ResetOnHealthyTask:     in.ResetOnHealthyTask,
-		ThresholdConfiguration: convert.Ptr(in.ThresholdConfiguration, ServiceDeploymentCircuitBreakerThresholdConfiguration.toThresholdConfiguration),
+		ThresholdConfiguration: convert.Optional(in.ThresholdConfiguration, ServiceDeploymentCircuitBreakerThresholdConfiguration.toThresholdConfiguration),
 	}
 }
 
@@ -470,10 +470,10 @@ func (in ServiceAlarms) toDeploymentAlarms() types.DeploymentAlarms {
 func (in ServiceDeploymentConfiguration) toDeploymentConfiguration() types.DeploymentConfiguration {
 	return types.DeploymentConfiguration{
 		Strategy:             types.DeploymentStrategy(in.Strategy),
-		BakeTimeInMinutes:    convert.Ptr(in.BakeTimeInMinutes, convert.Int[int32]),
-		CanaryConfiguration:  convert.Ptr(in.CanaryConfiguration, ServiceDeploymentConfigurationCanaryConfiguration.toCanaryConfiguration),
-		LinearConfiguration:  convert.Ptr(in.LinearConfiguration, ServiceDeploymentConfigurationLinearConfiguration.toLinearConfiguration),
-		EarlySuccessCriteria: convert.Ptr(in.EarlySuccessCriteria, ServiceDeploymentConfigurationEarlySuccessCriteria.toDeploymentEarlySuccessCriteria),
+		BakeTimeInMinutes:    convert.Optional(in.BakeTimeInMinutes, convert.Int[int32]),
+		CanaryConfiguration:  convert.Optional(in.CanaryConfiguration, ServiceDeploymentConfigurationCanaryConfiguration.toCanaryConfiguration),
+		LinearConfiguration:  convert.Optional(in.LinearConfiguration, ServiceDeploymentConfigurationLinearConfiguration.toLinearConfiguration),
+		EarlySuccessCriteria: convert.Optional(in.EarlySuccessCriteria, ServiceDeploymentConfigurationEarlySuccessCriteria.toDeploymentEarlySuccessCriteria),
 		LifecycleHooks:       convert.Slice(in.LifecycleHooks, ServiceDeploymentConfigurationLifecycleHook.toDeploymentLifecycleHook),
 	}
 }
@@ -495,7 +495,7 @@ func (in ServicePlacementConstraint) toPlacementConstraint() types.PlacementCons
 func (in ServiceVolumeConfiguration) toServiceVolumeConfiguration() types.ServiceVolumeConfiguration {
 	return types.ServiceVolumeConfiguration{
 		Name:             in.Name,
-		ManagedEBSVolume: convert.Ptr(in.ManagedEBSVolume, ServiceVolumeConfigurationManagedEBSVolume.toServiceManagedEBSVolumeConfiguration),
+		ManagedEBSVolume: convert.Optional(in.ManagedEBSVolume, ServiceVolumeConfigurationManagedEBSVolume.toServiceManagedEBSVolumeConfiguration),
 	}
 }
 
@@ -526,10 +526,10 @@ func readServiceServiceConnectConfigurationService(in types.ServiceConnectServic
 	return ServiceServiceConnectConfigurationService{
 		PortName:            in.PortName,
 		DiscoveryName:       in.DiscoveryName,
-		IngressPortOverride: convert.Ptr(in.IngressPortOverride, convert.Int[int]),
+		IngressPortOverride: convert.Optional(in.IngressPortOverride, convert.Int[int]),
 		ClientAliases:       convert.Slice(in.ClientAliases, readServiceServiceConnectConfigurationServiceClientAlias),
-		Timeout:             convert.Ptr(in.Timeout, readServiceServiceConnectConfigurationServiceTimeout),
-		TLS:                 convert.Ptr(in.Tls, readServiceServiceConnectConfigurationServiceTLS),
+		Timeout:             convert.Optional(in.Timeout, readServiceServiceConnectConfigurationServiceTimeout),
+		TLS:                 convert.Optional(in.Tls, readServiceServiceConnectConfigurationServiceTLS),
 	}
 }
 
@@ -565,21 +565,21 @@ func readServiceDeploymentCircuitBreakerThresholdConfiguration(in types.Threshol
 func readServiceDeploymentConfigurationCanaryConfiguration(in types.CanaryConfiguration) ServiceDeploymentConfigurationCanaryConfiguration {
 	return ServiceDeploymentConfigurationCanaryConfiguration{
 		CanaryPercent:           in.CanaryPercent,
-		CanaryBakeTimeInMinutes: convert.Ptr(in.CanaryBakeTimeInMinutes, convert.Int[int]),
+		CanaryBakeTimeInMinutes: convert.Optional(in.CanaryBakeTimeInMinutes, convert.Int[int]),
 	}
 }
 
 func readServiceDeploymentConfigurationLinearConfiguration(in types.LinearConfiguration) ServiceDeploymentConfigurationLinearConfiguration {
 	return ServiceDeploymentConfigurationLinearConfiguration{
 		StepPercent:           in.StepPercent,
-		StepBakeTimeInMinutes: convert.Ptr(in.StepBakeTimeInMinutes, convert.Int[int]),
+		StepBakeTimeInMinutes: convert.Optional(in.StepBakeTimeInMinutes, convert.Int[int]),
 	}
 }
 
 func readServiceDeploymentConfigurationEarlySuccessCriteria(in types.DeploymentEarlySuccessCriteria) ServiceDeploymentConfigurationEarlySuccessCriteria {
 	return ServiceDeploymentConfigurationEarlySuccessCriteria{
 		Enable:                       new(in.Enable),
-		HealthyPercent:               convert.Ptr(in.HealthyPercent, convert.Int[int]),
+		HealthyPercent:               convert.Optional(in.HealthyPercent, convert.Int[int]),
 		SourceServiceRevisionCleanup: ServiceDeploymentConfigurationEarlySuccessCriteriaCleanup(in.SourceServiceRevisionCleanup),
 	}
 }
@@ -591,19 +591,19 @@ func readServiceDeploymentConfigurationLifecycleHook(in types.DeploymentLifecycl
 		HookTargetARN:        in.HookTargetArn,
 		RoleARN:              in.RoleArn,
 		HookDetails:          convert.FromDocument(in.HookDetails),
-		TimeoutConfiguration: convert.Ptr(in.TimeoutConfiguration, readServiceDeploymentConfigurationLifecycleHookTimeoutConfiguration),
+		TimeoutConfiguration: convert.Optional(in.TimeoutConfiguration, readServiceDeploymentConfigurationLifecycleHookTimeoutConfiguration),
 	}
 }
 
 func readServiceVolumeConfigurationManagedEBSVolume(in types.ServiceManagedEBSVolumeConfiguration) ServiceVolumeConfigurationManagedEBSVolume {
 	return ServiceVolumeConfigurationManagedEBSVolume{
 		RoleARN:                  in.RoleArn,
-		SizeInGiB:                convert.Ptr(in.SizeInGiB, convert.Int[int]),
+		SizeInGiB:                convert.Optional(in.SizeInGiB, convert.Int[int]),
 		SnapshotID:               in.SnapshotId,
 		VolumeType:               in.VolumeType,
-		IOPS:                     convert.Ptr(in.Iops, convert.Int[int]),
-		Throughput:               convert.Ptr(in.Throughput, convert.Int[int]),
-		VolumeInitializationRate: convert.Ptr(in.VolumeInitializationRate, convert.Int[int]),
+		IOPS:                     convert.Optional(in.Iops, convert.Int[int]),
+		Throughput:               convert.Optional(in.Throughput, convert.Int[int]),
+		VolumeInitializationRate: convert.Optional(in.VolumeInitializationRate, convert.Int[int]),
 		FilesystemType:           ServiceVolumeConfigurationManagedEBSVolumeFilesystemType(in.FilesystemType),
 		Encrypted:                in.Encrypted,
 		KMSKeyID:                 in.KmsKeyId,
@@ -630,7 +630,7 @@ func (in ServiceVPCLatticeConfigurationAdvancedConfiguration) toVpcLatticeAdvanc
 
 func (in ServiceGatewayConnectorDeregistrationDelay) toGatewayConnectorDeregistrationDelay() types.GatewayConnectorDeregistrationDelay {
 	return types.GatewayConnectorDeregistrationDelay{
-		TimeoutSeconds: convert.Ptr(in.TimeoutSeconds, convert.Int[int32]),
+		TimeoutSeconds: convert.Optional(in.TimeoutSeconds, convert.Int[int32]),
 	}
 }
 
@@ -643,13 +643,13 @@ func (in ServiceGatewayConnectorFilters) toGatewayConnectorFilters() types.Gatew
 func (in ServiceGatewayConnectorHealthCheck) toGatewayConnectorHealthCheck() types.GatewayConnectorHealthCheck {
 	return types.GatewayConnectorHealthCheck{
 		HealthCheckProtocol:        types.GatewayConnectorHealthCheckProtocol(in.HealthCheckProtocol),
-		HealthCheckPort:            convert.Ptr(in.HealthCheckPort, convert.Int[int32]),
+		HealthCheckPort:            convert.Optional(in.HealthCheckPort, convert.Int[int32]),
 		HealthCheckPath:            in.HealthCheckPath,
-		HealthCheckIntervalSeconds: convert.Ptr(in.HealthCheckIntervalSeconds, convert.Int[int32]),
-		HealthCheckTimeoutSeconds:  convert.Ptr(in.HealthCheckTimeoutSeconds, convert.Int[int32]),
-		HealthyThresholdCount:      convert.Ptr(in.HealthyThresholdCount, convert.Int[int32]),
-		UnhealthyThresholdCount:    convert.Ptr(in.UnhealthyThresholdCount, convert.Int[int32]),
-		Matcher:                    convert.Ptr(in.Matcher, ServiceGatewayConnectorHealthCheckMatcher.toGatewayConnectorHealthCheckMatcher),
+		HealthCheckIntervalSeconds: convert.Optional(in.HealthCheckIntervalSeconds, convert.Int[int32]),
+		HealthCheckTimeoutSeconds:  convert.Optional(in.HealthCheckTimeoutSeconds, convert.Int[int32]),
+		HealthyThresholdCount:      convert.Optional(in.HealthyThresholdCount, convert.Int[int32]),
+		UnhealthyThresholdCount:    convert.Optional(in.UnhealthyThresholdCount, convert.Int[int32]),
+		Matcher:                    convert.Optional(in.Matcher, ServiceGatewayConnectorHealthCheckMatcher.toGatewayConnectorHealthCheckMatcher),
 	}
 }
 
@@ -657,10 +657,10 @@ func (in ServiceServiceConnectConfigurationService) toServiceConnectService() ty
 	return types.ServiceConnectService{
 		PortName:            in.PortName,
 		DiscoveryName:       in.DiscoveryName,
-		IngressPortOverride: convert.Ptr(in.IngressPortOverride, convert.Int[int32]),
+		IngressPortOverride: convert.Optional(in.IngressPortOverride, convert.Int[int32]),
 		ClientAliases:       convert.Slice(in.ClientAliases, ServiceServiceConnectConfigurationServiceClientAlias.toServiceConnectClientAlias),
-		Timeout:             convert.Ptr(in.Timeout, ServiceServiceConnectConfigurationServiceTimeout.toTimeoutConfiguration),
-		Tls:                 convert.Ptr(in.TLS, ServiceServiceConnectConfigurationServiceTLS.toServiceConnectTlsConfiguration),
+		Timeout:             convert.Optional(in.Timeout, ServiceServiceConnectConfigurationServiceTimeout.toTimeoutConfiguration),
+		Tls:                 convert.Optional(in.TLS, ServiceServiceConnectConfigurationServiceTLS.toServiceConnectTlsConfiguration),
 	}
 }
 
@@ -689,28 +689,28 @@ func (in ServiceServiceConnectConfigurationContainerConfiguration) toServiceConn
 func (in ServiceDeploymentCircuitBreakerThresholdConfiguration) toThresholdConfiguration() types.ThresholdConfiguration {
 	return types.ThresholdConfiguration{
 		Type:  types.ThresholdType(in.Type),
-		Value: convert.Val(in.Value, convert.Int[int32]),
+		Value: convert.OrZero(in.Value, convert.Int[int32]),
 	}
 }
 
 func (in ServiceDeploymentConfigurationCanaryConfiguration) toCanaryConfiguration() types.CanaryConfiguration {
 	return types.CanaryConfiguration{
 		CanaryPercent:           in.CanaryPercent,
-		CanaryBakeTimeInMinutes: convert.Ptr(in.CanaryBakeTimeInMinutes, convert.Int[int32]),
+		CanaryBakeTimeInMinutes: convert.Optional(in.CanaryBakeTimeInMinutes, convert.Int[int32]),
 	}
 }
 
 func (in ServiceDeploymentConfigurationLinearConfiguration) toLinearConfiguration() types.LinearConfiguration {
 	return types.LinearConfiguration{
 		StepPercent:           in.StepPercent,
-		StepBakeTimeInMinutes: convert.Ptr(in.StepBakeTimeInMinutes, convert.Int[int32]),
+		StepBakeTimeInMinutes: convert.Optional(in.StepBakeTimeInMinutes, convert.Int[int32]),
 	}
 }
 
 func (in ServiceDeploymentConfigurationEarlySuccessCriteria) toDeploymentEarlySuccessCriteria() types.DeploymentEarlySuccessCriteria {
 	return types.DeploymentEarlySuccessCriteria{
 		Enable:                       convert.Deref(in.Enable),
-		HealthyPercent:               convert.Ptr(in.HealthyPercent, convert.Int[int32]),
+		HealthyPercent:               convert.Optional(in.HealthyPercent, convert.Int[int32]),
 		SourceServiceRevisionCleanup: types.ServiceRevisionCleanup(in.SourceServiceRevisionCleanup),
 	}
 }
@@ -722,19 +722,19 @@ func (in ServiceDeploymentConfigurationLifecycleHook) toDeploymentLifecycleHook(
 		HookTargetArn:        in.HookTargetARN,
 		RoleArn:              in.RoleARN,
 		HookDetails:          convert.Document(in.HookDetails, document.NewLazyDocument),
-		TimeoutConfiguration: convert.Ptr(in.TimeoutConfiguration, ServiceDeploymentConfigurationLifecycleHookTimeoutConfiguration.toDeploymentLifecycleHookTimeoutConfiguration),
+		TimeoutConfiguration: convert.Optional(in.TimeoutConfiguration, ServiceDeploymentConfigurationLifecycleHookTimeoutConfiguration.toDeploymentLifecycleHookTimeoutConfiguration),
 	}
 }
 
 func (in ServiceVolumeConfigurationManagedEBSVolume) toServiceManagedEBSVolumeConfiguration() types.ServiceManagedEBSVolumeConfiguration {
 	return types.ServiceManagedEBSVolumeConfiguration{
 		RoleArn:                  in.RoleARN,
-		SizeInGiB:                convert.Ptr(in.SizeInGiB, convert.Int[int32]),
+		SizeInGiB:                convert.Optional(in.SizeInGiB, convert.Int[int32]),
 		SnapshotId:               in.SnapshotID,
 		VolumeType:               in.VolumeType,
-		Iops:                     convert.Ptr(in.IOPS, convert.Int[int32]),
-		Throughput:               convert.Ptr(in.Throughput, convert.Int[int32]),
-		VolumeInitializationRate: convert.Ptr(in.VolumeInitializationRate, convert.Int[int32]),
+		Iops:                     convert.Optional(in.IOPS, convert.Int[int32]),
+		Throughput:               convert.Optional(in.Throughput, convert.Int[int32]),
+		VolumeInitializationRate: convert.Optional(in.VolumeInitializationRate, convert.Int[int32]),
 		FilesystemType:           types.TaskFilesystemType(in.FilesystemType),
 		Encrypted:                in.Encrypted,
 		KmsKeyId:                 in.KMSKeyID,
@@ -745,28 +745,28 @@ func (in ServiceVolumeConfigurationManagedEBSVolume) toServiceManagedEBSVolumeCo
 func (in ServiceMonitoringMetricConfiguration) toMetricConfiguration() types.MetricConfiguration {
 	return types.MetricConfiguration{
 		MetricNames:       in.MetricNames,
-		ResolutionSeconds: convert.Ptr(in.ResolutionSeconds, convert.Int[int32]),
+		ResolutionSeconds: convert.Optional(in.ResolutionSeconds, convert.Int[int32]),
 	}
 }
 
 func readServiceServiceConnectConfigurationServiceClientAlias(in types.ServiceConnectClientAlias) ServiceServiceConnectConfigurationServiceClientAlias {
 	return ServiceServiceConnectConfigurationServiceClientAlias{
-		Port:             convert.Ptr(in.Port, convert.Int[int]),
+		Port:             convert.Optional(in.Port, convert.Int[int]),
 		DNSName:          in.DnsName,
-		TestTrafficRules: convert.Ptr(in.TestTrafficRules, readServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules),
+		TestTrafficRules: convert.Optional(in.TestTrafficRules, readServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules),
 	}
 }
 
 func readServiceServiceConnectConfigurationServiceTimeout(in types.TimeoutConfiguration) ServiceServiceConnectConfigurationServiceTimeout {
 	return ServiceServiceConnectConfigurationServiceTimeout{
-		IdleTimeoutSeconds:       convert.Ptr(in.IdleTimeoutSeconds, convert.Int[int]),
-		PerRequestTimeoutSeconds: convert.Ptr(in.PerRequestTimeoutSeconds, convert.Int[int]),
+		IdleTimeoutSeconds:       convert.Optional(in.IdleTimeoutSeconds, convert.Int[int]),
+		PerRequestTimeoutSeconds: convert.Optional(in.PerRequestTimeoutSeconds, convert.Int[int]),
 	}
 }
 
 func readServiceServiceConnectConfigurationServiceTLS(in types.ServiceConnectTlsConfiguration) ServiceServiceConnectConfigurationServiceTLS {
 	return ServiceServiceConnectConfigurationServiceTLS{
-		IssuerCertificateAuthority: convert.Ptr(in.IssuerCertificateAuthority, readServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority),
+		IssuerCertificateAuthority: convert.Optional(in.IssuerCertificateAuthority, readServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority),
 		KMSKey:                     in.KmsKey,
 		RoleARN:                    in.RoleArn,
 	}
@@ -781,7 +781,7 @@ func readServiceServiceConnectConfigurationLogConfigurationSecretOption(in types
 
 func readServiceDeploymentConfigurationLifecycleHookTimeoutConfiguration(in types.DeploymentLifecycleHookTimeoutConfiguration) ServiceDeploymentConfigurationLifecycleHookTimeoutConfiguration {
 	return ServiceDeploymentConfigurationLifecycleHookTimeoutConfiguration{
-		TimeoutInMinutes: convert.Ptr(in.TimeoutInMinutes, convert.Int[int]),
+		TimeoutInMinutes: convert.Optional(in.TimeoutInMinutes, convert.Int[int]),
 		Action:           ServiceDeploymentConfigurationLifecycleHookTimeoutConfigurationAction(in.Action),
 	}
 }
@@ -805,22 +805,22 @@ func (in ServiceGatewayConnectorHealthCheckMatcher) toGatewayConnectorHealthChec
 
 func (in ServiceServiceConnectConfigurationServiceClientAlias) toServiceConnectClientAlias() types.ServiceConnectClientAlias {
 	return types.ServiceConnectClientAlias{
-		Port:             convert.Ptr(in.Port, convert.Int[int32]),
+		Port:             convert.Optional(in.Port, convert.Int[int32]),
 		DnsName:          in.DNSName,
-		TestTrafficRules: convert.Ptr(in.TestTrafficRules, ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules.toServiceConnectTestTrafficRules),
+		TestTrafficRules: convert.Optional(in.TestTrafficRules, ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules.toServiceConnectTestTrafficRules),
 	}
 }
 
 func (in ServiceServiceConnectConfigurationServiceTimeout) toTimeoutConfiguration() types.TimeoutConfiguration {
 	return types.TimeoutConfiguration{
-		IdleTimeoutSeconds:       convert.Ptr(in.IdleTimeoutSeconds, convert.Int[int32]),
-		PerRequestTimeoutSeconds: convert.Ptr(in.PerRequestTimeoutSeconds, convert.Int[int32]),
+		IdleTimeoutSeconds:       convert.Optional(in.IdleTimeoutSeconds, convert.Int[int32]),
+		PerRequestTimeoutSeconds: convert.Optional(in.PerRequestTimeoutSeconds, convert.Int[int32]),
 	}
 }
 
 func (in ServiceServiceConnectConfigurationServiceTLS) toServiceConnectTlsConfiguration() types.ServiceConnectTlsConfiguration {
 	return types.ServiceConnectTlsConfiguration{
-		IssuerCertificateAuthority: convert.Ptr(in.IssuerCertificateAuthority, ServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority.toServiceConnectTlsCertificateAuthority),
+		IssuerCertificateAuthority: convert.Optional(in.IssuerCertificateAuthority, ServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority.toServiceConnectTlsCertificateAuthority),
 		KmsKey:                     in.KMSKey,
 		RoleArn:                    in.RoleARN,
 	}
@@ -835,7 +835,7 @@ func (in ServiceServiceConnectConfigurationLogConfigurationSecretOption) toSecre
 
 func (in ServiceDeploymentConfigurationLifecycleHookTimeoutConfiguration) toDeploymentLifecycleHookTimeoutConfiguration() types.DeploymentLifecycleHookTimeoutConfiguration {
 	return types.DeploymentLifecycleHookTimeoutConfiguration{
-		TimeoutInMinutes: convert.Ptr(in.TimeoutInMinutes, convert.Int[int32]),
+		TimeoutInMinutes: convert.Optional(in.TimeoutInMinutes, convert.Int[int32]),
 		Action:           types.DeploymentLifecycleHookAction(in.Action),
 	}
 }
@@ -852,7 +852,7 @@ func (in ServiceVolumeConfigurationManagedEBSVolumeTagSpecification) toEBSTagSpe
 
 func readServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules(in types.ServiceConnectTestTrafficRules) ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules {
 	return ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules{
-		Header: convert.Ptr(in.Header, readServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeader),
+		Header: convert.Optional(in.Header, readServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeader),
 	}
 }
 
@@ -864,7 +864,7 @@ func readServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority(
 
 func (in ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRules) toServiceConnectTestTrafficRules() types.ServiceConnectTestTrafficRules {
 	return types.ServiceConnectTestTrafficRules{
-		Header: convert.Ptr(in.Header, ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeader.toServiceConnectTestTrafficHeaderRules),
+		Header: convert.Optional(in.Header, ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeader.toServiceConnectTestTrafficHeaderRules),
 	}
 }
 
@@ -877,14 +877,14 @@ func (in ServiceServiceConnectConfigurationServiceTLSIssuerCertificateAuthority)
 func readServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeader(in types.ServiceConnectTestTrafficHeaderRules) ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeader {
 	return ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeader{
 		Name:  in.Name,
-		Value: convert.Ptr(in.Value, readServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeaderValue),
+		Value: convert.Optional(in.Value, readServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeaderValue),
 	}
 }
 
 func (in ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeader) toServiceConnectTestTrafficHeaderRules() types.ServiceConnectTestTrafficHeaderRules {
 	return types.ServiceConnectTestTrafficHeaderRules{
 		Name:  in.Name,
-		Value: convert.Ptr(in.Value, ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeaderValue.toServiceConnectTestTrafficHeaderMatchRules),
+		Value: convert.Optional(in.Value, ServiceServiceConnectConfigurationServiceClientAliasTestTrafficRulesHeaderValue.toServiceConnectTestTrafficHeaderMatchRules),
 	}
 }
 

@@ -1,0 +1,19 @@
+package awssim
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestManualListsEveryScenario(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/simulator.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, scenario := range scenarios {
+		if !strings.Contains(string(page), "`"+string(scenario)+"`") {
+			t.Errorf("docs/simulator.md lacks the scenario %s", scenario)
+		}
+	}
+}
