@@ -36,8 +36,8 @@ type UpdatePolicy string
 
 // The update policies. Empty means DoNotDestroy.
 const (
-	Destroy      UpdatePolicy = "Destroy"
-	DoNotDestroy UpdatePolicy = "DoNotDestroy"
+	UpdatePolicyDestroy      UpdatePolicy = "Destroy"
+	UpdatePolicyDoNotDestroy UpdatePolicy = "DoNotDestroy"
 )
 
 // TerminationPolicy says whether the resource goes with its object.
@@ -45,8 +45,8 @@ type TerminationPolicy string
 
 // The termination policies. Empty means Delete.
 const (
-	Delete         TerminationPolicy = "Delete"
-	DoNotTerminate TerminationPolicy = "DoNotTerminate"
+	TerminationPolicyDelete         TerminationPolicy = "Delete"
+	TerminationPolicyDoNotTerminate TerminationPolicy = "DoNotTerminate"
 )
 
 // CommonStatus is all of a status but its output.
