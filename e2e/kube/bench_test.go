@@ -84,11 +84,7 @@ const kubernetesWrites = `^rest_client_requests_total.*method="(?:POST|PUT|PATCH
 
 // sum adds up the controller's metrics that match a pattern.
 func (w *world) sum(address, pattern string) int {
-	var body string
-	w.eventually(func() (err error) {
-		body, err = fetch("http://" + address + "/metrics")
-		return err
-	})
+	body := w.serves(address + "/metrics")
 	total := 0
 	for _, match := range regexp.MustCompile(`(?m)`+pattern+`.* (\d+)$`).FindAllStringSubmatch(body, -1) {
 		count, _ := strconv.Atoi(match[1])

@@ -1,10 +1,13 @@
 package kube
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
+	"syscall"
 	"testing"
 
+	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/e2e/internal/kubetest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
@@ -108,6 +111,26 @@ func TestKillingTheControllerAtEachStep(t *testing.T) {
 		w.Logf("killed at %q", moments)
 		w.expect(fmt.Sprint(moments), "before Create", "after Create", "before "+k.deletion, "after "+k.deletion)
 	})
+}
+
+func TestStoppingKeepsTheStepUnderWay(t *testing.T) {
+	t.Parallel()
+	w := crashWorld(newWorld(t))
+	controller, signalled := w.start(), make(chan error, 1)
+	w.sim.After(func(call awssim.Call) {
+		if call.Action == "CreateFleet" {
+			signalled <- cmp.Or(controller.Process.Signal(syscall.SIGTERM), harness.Poll(func() error {
+				return matches(controller.Log(t), "Shutdown signal received")
+			}))
+		}
+	})
+	web := w.create(fleet.manifest("web"))
+	harness.Must(t, <-signalled)
+	controller.Wait(t)
+	w.expectSizes(fleet, map[string]int{web.get("status", "checkpoint", "state", "id").AsString(): 2})
+	if phase := web.get("status", "phase").AsString(); phase == "Failed" {
+		t.Errorf("stopping counts as a failure: %s", web.get("status"))
+	}
 }
 
 // The object is edited or deleted while the id of what was created is recorded nowhere.

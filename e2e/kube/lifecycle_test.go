@@ -166,6 +166,23 @@ func TestAFailedDeleteKeepsTheFinalizer(t *testing.T) {
 	})
 }
 
+// kstatus, which Flux waits with, passes any object whose status names no generation.
+func TestANewObjectDoesNotLookReady(t *testing.T) {
+	bothKinds(t, func(w *world, k kind) {
+		w.expect(w.create(k.manifest("web")).get("status").String(), `^{observedGeneration: 0}$`)
+	})
+}
+
+// The spec is stored again in the checkpoint and in the output, and etcd takes 1.5 MB.
+func TestALargeSpec(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.start()
+	web := w.create(service.manifest("web", "serviceConnectConfiguration: [{enabled: true, namespace: apps, logConfiguration: [{logDriver: awslogs, options: {filter: "+strings.Repeat("a", 600_000)+"}}]}]"))
+	web.await("Ready")
+	w.expect(web.get("status", "output").String(), `^{id: "prod/web"}$`)
+}
+
 func TestSamplesAndExplain(t *testing.T) {
 	t.Parallel()
 	samples := filepath.Join(kubeform, "samples")

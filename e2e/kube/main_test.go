@@ -62,9 +62,11 @@ func secret(name, data string) string {
 }
 
 // start runs a controller for this namespace alone. Later flags win.
-func (w *world) start(flags ...string) *kubetest.Controller {
+func (w *world) start(flags ...string) *kubetest.Controller { return w.startWith(nil, flags...) }
+
+func (w *world) startWith(env []string, flags ...string) *kubetest.Controller {
 	flags = append([]string{"--namespace", w.namespace, "--poll", "100ms", "--resync", "1s"}, flags...)
-	return w.cluster.StartController(w, harness.Command(w, "facet-controller"), kubeform, w.sim.Env(), flags...)
+	return w.cluster.StartController(w, harness.Command(w, "facet-controller"), kubeform, append(w.sim.Env(), env...), flags...)
 }
 
 // kind holds what tests that cover both kinds need to know of one.

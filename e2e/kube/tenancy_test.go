@@ -1,13 +1,11 @@
 package kube
 
 import (
-	"fmt"
-	"io"
-	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/e2e/internal/kubetest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -156,55 +154,70 @@ func TestAdoption(t *testing.T) {
 	w.expectSizes(service, map[string]int{"prod/web": 2, "prod/api": 2})
 }
 
-func fetch(url string) (string, error) {
-	response, err := http.Get(url)
-	if err != nil {
-		return "", err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if response.StatusCode != http.StatusOK {
-		return "", fmt.Errorf("%s: %s", url, response.Status)
-	}
-	return string(body), err
+// Each controller serves one namespace, and so stands for a cluster of its own.
+func TestTakingAResourceBack(t *testing.T) {
+	t.Parallel()
+	a := newWorld(t)
+	b := worldIn(t, shared, a.sim)
+	a.start()
+	b.start()
+	first := a.create(service.manifest("web"))
+	first.await("Ready")
+	second := b.create(service.manifest("web", "id: prod/web"))
+	second.await("Ready")
+	first.await("Conflict")
+
+	first.edit(`{"id": "prod/web", "desiredCount": 3}`)
+	first.await("Ready")
+	second.await("Conflict") // its spec.id has been acted on, or the two would take turns for ever
+	a.expectSizes(service, map[string]int{"prod/web": 3})
+
+	second.edit(`{"id": null}`)
+	second.await("Conflict")
+	second.edit(`{"id": "prod/web"}`)
+	second.await("Ready")
+	first.await("Conflict")
+	a.expectSizes(service, map[string]int{"prod/web": 2})
 }
 
-func freeAddress(t testing.TB) string {
-	address, err := harness.FreeAddress()
-	harness.Must(t, err)
-	return address
-}
-
-func TestLeaderElectionHealthAndMetrics(t *testing.T) {
+func TestTheControllersOwnRegionIsALocationToo(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	elect := []string{"--leader-elect", "--leader-namespace", "facet-system"}
-	metrics, health := freeAddress(t), freeAddress(t)
-	serves := func(url, pattern string) {
-		t.Helper()
-		w.eventually(func() error {
-			body, err := fetch(url)
-			if err != nil {
-				return err
-			}
-			return matches(body, pattern)
-		})
+	w.handle(secret("aws", keys)).patch(`{"data": null}`)
+	startIn := func(region string) *kubetest.Controller {
+		return w.startWith([]string{"AWS_REGION=" + region}, "--allow-own-identity")
 	}
-	leader := w.start(elect...)
+	controller := startIn("us-east-1")
+	web := w.create(fleet.manifest("web"))
+	web.await("Ready")
+	controller.Kill()
+
+	startIn("eu-west-1")
+	w.expect(web.await("LocationChanged"), "us-east-1.*eu-west-1")
+	w.handle(secret("aws", keys)).patch(`{"stringData": {"region": "us-east-1"}}`)
+	web.await("Ready")
+	w.expectSizes(fleet, map[string]int{web.id(): 2})
+}
+
+// No controller empties a namespace here, so the test does, in the worse order.
+func TestDeletingTheNamespace(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.start()
 	web := w.create(service.manifest("web"))
+	w.create(secret("revoked", keys))
+	cutOff := w.create(strings.Replace(service.manifest("cut-off"), "{name: aws}", "{name: revoked}", 1))
 	web.await("Ready")
+	cutOff.await("Ready")
+	w.handle(secret("revoked", keys)).delete()
+	cutOff.await("SecretMissing")
 
-	standby := w.start(append(elect, "--metrics-address", metrics, "--health-address", health)...)
-	serves("http://"+health+"/healthz", "ok")
-	serves("http://"+health+"/readyz", "ok")
-	web.edit(`{"desiredCount": 3}`)
-	web.await("Ready")
-	if strings.Contains(standby.Log(t), `"name":"web"`) {
-		t.Error("the standby did some work")
-	}
-
-	leader.Stop(t)
-	web.edit(service.resized)
-	web.await("Ready")
-	serves("http://"+metrics+"/metrics", `facet_events_total{kind="EcsService",reason="Updating",type="Normal"} 1`)
+	w.kubectl("delete", "namespace", w.namespace, "--wait=false")
+	w.handle(secret("aws", keys)).delete()
+	w.awaitChecks()
+	web.delete()
+	cutOff.delete()
+	web.awaitGone()
+	cutOff.await("SecretMissing")
+	w.expectSizes(service, map[string]int{"prod/cut-off": 2})
 }

@@ -100,10 +100,13 @@ func TestUpgradeFromKubeform(t *testing.T) {
 	workers := leave(fleet.manifest("workers"), fleetID)
 	specs := map[handle]resource.Value{web: web.get("spec"), broken: broken.get("spec"), workers: workers.get("spec")}
 
-	cluster.Install(t, kubeform)
-	w.eventually(func() error { return cluster.Admit(t, service.manifest("probe", "paused: true")) })
+	// The old CRDs have no room for a checkpoint, without which no operation gets past its first step.
+	cluster.Kubectl(t, "apply", "-f", filepath.Join(kubeform, "install"))
 	w.sim.ResetCalls()
 	w.start()
+	w.eventually(func() error { return matches(w.kubectl("get", "events"), "Warning +StatusNotStored .*install the CRD") })
+
+	cluster.Install(t, kubeform)
 	web.await("Ready")
 	workers.await("Ready")
 	w.expect(broken.await("InvalidSpec"), "daemon-has-no-count", "member-of-needs-expression")

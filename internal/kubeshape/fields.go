@@ -86,7 +86,7 @@ const OutputDescription = "The resource as it was last read from the cloud, in t
 var Status = []Field{
 	{
 		Name: "observedGeneration", Kind: resource.TypeInteger,
-		Description: "The `metadata.generation` that this status describes.",
+		Description: "The `metadata.generation` that this status describes, or 0 until the controller has seen the object.",
 	},
 	{
 		Name:        "phase",
@@ -110,7 +110,7 @@ var Status = []Field{
 		Fields: []Field{
 			{Name: "version", Kind: resource.TypeInteger, Description: "The version of the state's format."},
 			{Name: "terraform_version", Description: "Empty, unless an older controller wrote it."},
-			{Name: "serial", Kind: resource.TypeInteger, Description: "Grows each time the controller changes the resource."},
+			{Name: "serial", Kind: resource.TypeInteger, Description: "Grows each time the controller sets out to change the resource."},
 			{Name: "lineage", Description: "Stays the same for the life of the object."},
 		},
 	},

@@ -5,22 +5,32 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
+// checkpointVersion must grow with any change that an earlier release would misread.
+const checkpointVersion = 1
+
 // checkpoint is status.checkpoint. Later releases must be able to read it.
 type checkpoint struct {
+	Version int `json:"version"`
+	// UID is that of the object for which it was written. A restored object has another.
+	UID   string          `json:"uid"`
 	State operation.State `json:"state,omitzero"`
 	// Applied is the spec that was last applied, in canonical form, with digests for secrets.
 	Applied resource.Value `json:"applied,omitzero"`
 	// Location is that of the connection through which the resource was reached.
-	Location string `json:"location,omitempty"`
+	Location resource.Value `json:"location,omitzero"`
 	// Claim stands for the resource in the whole cluster; see [claimOn].
 	Claim string `json:"claim,omitempty"`
 
-	// Inherited is the id that kubeform's controller left, until its resource is taken over.
+	// Inherited is the id that kubeform's controller or a backup left, until its resource is taken over.
 	Inherited string `json:"inherited,omitempty"`
 	// Adopting is the id of a resource that the object may take over, until it has.
 	Adopting string `json:"adopting,omitempty"`
 	// Adopted is the spec.id that has been acted on. A replacement may since have changed the id.
 	Adopted string `json:"adopted,omitempty"`
+}
+
+func newCheckpoint(uid, inherited string) *checkpoint {
+	return &checkpoint{Version: checkpointVersion, UID: uid, Inherited: inherited}
 }
 
 // mayHaveResource reports whether anything in the cloud could be the object's.

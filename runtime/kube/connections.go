@@ -21,9 +21,12 @@ import (
 type connection struct {
 	session *operation.Session
 	// location holds the settings, such as the region, that say where resources are.
-	location string
+	location resource.Value
 	secrets  []string // to keep out of messages
 }
+
+// secretMissing is the reason for a Secret that does not exist.
+const secretMissing = "SecretMissing"
 
 // connections turns Secrets into sessions. Secrets with equal settings share one,
 // and with it their batches and rate limits.
@@ -54,7 +57,7 @@ func (c *connections) get(ctx context.Context, key client.ObjectKey) (*connectio
 	}
 	var secret corev1.Secret
 	if err := c.api.Get(ctx, key, &secret); apierrors.IsNotFound(err) {
-		return nil, refuse("SecretMissing", "the Secret %s does not exist in the namespace %s", key.Name, key.Namespace)
+		return nil, refuse(secretMissing, "the Secret %s does not exist in the namespace %s", key.Name, key.Namespace)
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the Secret %s: %w", key.Name, err)
 	}
@@ -86,7 +89,7 @@ func (c *connections) open(ctx context.Context, key client.ObjectKey, resourceVe
 		if err != nil {
 			return nil, err
 		}
-		conn = &connection{session: session, location: locationOf(c.registry.Config, settings), secrets: secretsOf(c.registry.Config, settings)}
+		conn = &connection{session: session, location: locationOf(c.registry.Config, session.Settings()), secrets: secretsOf(c.registry.Config, settings)}
 		for other, pointer := range c.bySettings {
 			if pointer.Value() == nil {
 				delete(c.bySettings, other)
@@ -124,12 +127,22 @@ func settingKeys(config *resource.Object) string {
 	return strings.Join(keys, ", ")
 }
 
-func locationOf(config *resource.Object, settings resource.Value) string {
-	var parts []string
-	for name, value := range settings.Entries() {
-		if field := config.Field(name); field.Immutable && !field.Sensitive {
-			parts = append(parts, field.NameIn(resource.Kubeform)+" "+value.Reveal().String())
+// locationOf leaves defaults out, so that neither spelling one out nor a release
+// that adds a setting looks like a move.
+func locationOf(config *resource.Object, settings resource.Value) resource.Value {
+	var location resource.Value
+	for i := 0; config != nil && i < len(config.Fields); i++ {
+		field := config.Fields[i]
+		if value := settings.Get(field.Name).Reveal(); field.Immutable && !field.Sensitive && value.IsSet() && !value.Equal(field.Default) {
+			location = location.With(field.Name, value)
 		}
 	}
-	return strings.Join(parts, ", ")
+	return location
+}
+
+func describeLocation(location resource.Value) string {
+	if !location.IsSet() {
+		return "the default settings"
+	}
+	return location.String()
 }

@@ -61,6 +61,8 @@ func parseFlags(name string, args []string, stderr io.Writer) (options, error) {
 		err = fmt.Errorf("unexpected argument %q", flags.Arg(0))
 	case o.poll <= 0 || o.resync <= 0 || o.workers <= 0:
 		err = errors.New("--poll, --resync and --workers must be above zero")
+	case o.logLevel < slog.LevelDebug: // below it, client-go logs the Secrets that it reads
+		err = errors.New("--log-level must be debug, info, warn or error")
 	default:
 		return o, nil
 	}

@@ -3,11 +3,11 @@ package kube
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -22,13 +22,14 @@ import (
 // oldFinalizer is that of kubeform's own controller.
 const oldFinalizer = "kfc.io"
 
+// maxOutputBytes keeps a third copy of a large spec, after the checkpoint's, from
+// taking the object over the 1.5 MB that etcd stores.
+const maxOutputBytes = 256 << 10
+
 type status struct {
-	ObservedGeneration int64              `json:"observedGeneration,omitempty"`
-	Phase              kubeapi.Phase      `json:"phase,omitempty"`
-	Conditions         []metav1.Condition `json:"conditions,omitempty"`
-	State              *kubeapi.State     `json:"state,omitempty"`
-	Checkpoint         *checkpoint        `json:"checkpoint,omitempty"`
-	Output             resource.Value     `json:"output,omitzero"`
+	kubeapi.CommonStatus
+	Checkpoint *checkpoint    `json:"checkpoint,omitempty"`
+	Output     resource.Value `json:"output,omitzero"`
 }
 
 // object is a custom resource in the course of one reconcile.
@@ -50,13 +51,7 @@ func readObjectOf(d *resource.Descriptor, raw *unstructured.Unstructured) (*obje
 	o := &object{Unstructured: raw, descriptor: d}
 	written, err := resource.FromAny(raw.Object["spec"])
 	if err == nil {
-		o.stored, err = json.Marshal(raw.Object["status"])
-	}
-	if err == nil {
-		err = json.Unmarshal(o.stored, &o.status)
-	}
-	if err == nil {
-		o.stored, err = json.Marshal(o.status)
+		err = o.readStatus()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the object: %w", err)
@@ -64,24 +59,46 @@ func readObjectOf(d *resource.Descriptor, raw *unstructured.Unstructured) (*obje
 	o.envelope, o.spec, o.violations = kubeshape.Check(d.Spec, written)
 	o.spec = d.Spec.Normalize(o.spec)
 	o.secrets = secretsOf(d.Spec, o.spec)
-	if o.status.Checkpoint == nil {
-		o.status.Checkpoint = &checkpoint{Inherited: o.status.Output.Get(kubeshape.ID).AsString()}
+	return o, nil
+}
+
+func (o *object) readStatus() error {
+	if version, _, _ := unstructured.NestedInt64(o.Object, "status", "checkpoint", "version"); version > checkpointVersion {
+		return errors.New("a later release wrote status.checkpoint; upgrade the controller")
+	}
+	text, err := json.Marshal(o.Object["status"])
+	if err == nil {
+		err = json.Unmarshal(text, &o.status)
+	}
+	if err == nil {
+		o.stored, err = json.Marshal(o.status)
+	}
+	switch {
+	case o.status.Checkpoint == nil:
+		o.status.Checkpoint = newCheckpoint(o.owner(), o.status.Output.Get(kubeshape.ID).AsString())
+	case o.status.Checkpoint.UID != o.owner():
+		// Its tokens, digests and conditions are another object's. The trace leads to the resource.
+		o.status = status{Checkpoint: newCheckpoint(o.owner(), "")}
 	}
 	if o.status.State == nil {
 		o.status.State = &kubeapi.State{Version: 1, Lineage: o.owner()}
 	}
 	o.checkpoint = o.status.Checkpoint
-	return o, nil
+	return err
 }
 
 func (o *object) owner() string { return string(o.GetUID()) }
 
+func (o *object) key() client.ObjectKey { return client.ObjectKeyFromObject(o) }
+
 func (o *object) isDeleted() bool { return o.GetDeletionTimestamp() != nil }
 
-func (o *object) finalizer() string { return o.GroupVersionKind().Group + "/facet" }
+func finalizerOf(o client.Object) string {
+	return o.GetObjectKind().GroupVersionKind().Group + "/facet"
+}
 
-func (o *object) isGuarded() bool {
-	return slices.Contains(o.GetFinalizers(), o.finalizer()) || slices.Contains(o.GetFinalizers(), oldFinalizer)
+func isGuarded(o client.Object) bool {
+	return slices.Contains(o.GetFinalizers(), finalizerOf(o)) || slices.Contains(o.GetFinalizers(), oldFinalizer)
 }
 
 // observe shows in status.output what was read.
@@ -98,21 +115,32 @@ func (o *object) observe(live *lifecycle.Live) {
 	add(o.descriptor.Spec, live.Spec)
 	add(o.descriptor.Outputs, live.Outputs)
 	o.status.Output = output
+	if text, _ := output.MarshalJSON(); len(text) > maxOutputBytes {
+		o.dropOutput()
+	}
+}
+
+func (o *object) dropOutput() {
+	o.status.Output = resource.Value{}.With(kubeshape.ID, o.status.Output.Get(kubeshape.ID))
 }
 
 // guard adds the finalizer, in place of the old controller's, or removes both.
 func (o *object) guard(ctx context.Context, c client.Client, guarded bool) error {
 	current := o.GetFinalizers()
 	wanted := slices.DeleteFunc(slices.Clone(current), func(name string) bool {
-		return name == oldFinalizer || name == o.finalizer() && !guarded
+		return name == oldFinalizer || name == finalizerOf(o) && !guarded
 	})
-	if guarded && !slices.Contains(wanted, o.finalizer()) {
-		wanted = append(wanted, o.finalizer())
+	if guarded && !slices.Contains(wanted, finalizerOf(o)) {
+		wanted = append(wanted, finalizerOf(o))
 	}
 	if slices.Equal(wanted, current) {
 		return nil
 	}
-	patch, err := json.Marshal(map[string]map[string]any{"metadata": {"finalizers": wanted, "resourceVersion": o.GetResourceVersion()}})
+	return o.patchMetadata(ctx, c, map[string]any{"finalizers": wanted, "resourceVersion": o.GetResourceVersion()})
+}
+
+func (o *object) patchMetadata(ctx context.Context, c client.Client, metadata map[string]any) error {
+	patch, err := json.Marshal(map[string]any{"metadata": metadata})
 	if err != nil {
 		return err
 	}
@@ -126,7 +154,7 @@ func (o *object) storeStatus(ctx context.Context, c client.Client) error {
 	if apierrors.IsInvalid(err) && o.status.Output.Len() > 1 {
 		// Nor must a value of the wrong type, which only the cloud can have put there.
 		ctrllog.FromContext(ctx).Info("Leaving out status.output, which the CRD refuses", "error", redact(err.Error(), o.secrets))
-		o.status.Output = resource.Value{}.With(kubeshape.ID, o.status.Output.Get(kubeshape.ID))
+		o.dropOutput()
 		return o.patchStatus(ctx, c)
 	}
 	return err
@@ -138,5 +166,11 @@ func (o *object) patchStatus(ctx context.Context, c client.Client) error {
 		return err
 	}
 	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/status","value":%s}]`, o.GetUID(), text)
-	return c.Status().Patch(ctx, o.Unstructured, client.RawPatch(types.JSONPatchType, patch))
+	if err := c.Status().Patch(ctx, o.Unstructured, client.RawPatch(types.JSONPatchType, patch)); err != nil {
+		return err
+	}
+	if _, kept, _ := unstructured.NestedFieldNoCopy(o.Object, "status", "checkpoint"); !kept {
+		return errors.New("the cluster's CRD drops status.checkpoint; install the CRD that belongs to this controller")
+	}
+	return nil
 }

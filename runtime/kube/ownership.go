@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -14,13 +14,27 @@ import (
 // claimOn names a resource among all that the cluster's objects own, which kinds
 // without tags have no other record of. The time of creation tells namesakes in
 // two accounts apart.
-func claimOn(live *lifecycle.Live, location string) string {
-	return digest(location, resource.List(resource.String(live.ID), resource.Time(live.Created)))
+func claimOn(live *lifecycle.Live, location resource.Value) string {
+	return digest("", resource.Map(map[string]resource.Value{
+		"location": location, "id": resource.String(live.ID), "created": resource.Time(live.Created),
+	}))
 }
 
-// admit settles whether the object may take over the resource that spec.id, or the
-// old controller, names. It may unless another object in the cluster has it.
-func (r *reconciler) admit(ctx context.Context, o *object, engine *operation.Engine, location string) error {
+func (o *object) owns(live *lifecycle.Live) bool { return live.Owner == lifecycle.OwnerTag(o.owner()) }
+
+// look reads a resource outside a step, and so cuts the retries short.
+func look(ctx context.Context, engine *operation.Engine, id string) (*lifecycle.Live, error) {
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	return engine.Get(ctx, id)
+}
+
+// admit settles whether the object may take over the resource that it has inherited,
+// or that spec.id names. It may unless another object in the cluster has it.
+func (r *reconciler) admit(ctx context.Context, o *object, engine *operation.Engine, location resource.Value) error {
+	if o.envelope.ID == "" {
+		o.Adopted = ""
+	}
 	id := o.Inherited
 	if id == "" && o.envelope.ID != o.Adopted && !o.isDeleted() {
 		id = o.envelope.ID
@@ -32,9 +46,7 @@ func (r *reconciler) admit(ctx context.Context, o *object, engine *operation.Eng
 	if id == o.envelope.ID {
 		adopted = id
 	}
-	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
-	defer cancel()
-	live, err := engine.Get(ctx, id)
+	live, err := look(ctx, engine, id)
 	switch {
 	case errors.Is(err, lifecycle.ErrNotFound) && o.Inherited != "":
 		o.Inherited, o.Adopted = "", adopted // it has gone, which is drift like any other
@@ -43,10 +55,10 @@ func (r *reconciler) admit(ctx context.Context, o *object, engine *operation.Eng
 		return refuse("NotFound", "spec.id names %s, which does not exist; leave it out to create a resource", id)
 	case err != nil:
 		return err
-	case o.State.ID == live.ID:
+	case o.State.ID == live.ID && (live.Owner == "" || o.owns(live)):
 		o.Inherited, o.Adopted = "", adopted
 		return nil
-	case o.State.ID != "":
+	case o.State.ID != "" && o.State.ID != live.ID:
 		return refuse("IDChanged", "this object has the resource %s, but spec.id names %s; remove spec.id, or adopt it with another object", o.State.ID, live.ID)
 	}
 	claim := claimOn(live, location)
@@ -58,54 +70,45 @@ func (r *reconciler) admit(ctx context.Context, o *object, engine *operation.Eng
 	return nil
 }
 
-// reserve records a claim in memory, for the time until the cache shows it in a status.
+// reserve gives the object a claim on a resource, unless another has that.
 func (r *reconciler) reserve(ctx context.Context, o *object, live *lifecycle.Live, claim string) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, search := range [][2]string{{byOwner, live.Owner}, {byClaim, claim}, {byOwner, r.reserved[claim]}} {
-		holders, err := r.lookUp(ctx, search[0], search[1])
+	for _, search := range []client.MatchingFields{{byOwner: live.Owner}, {byClaim: claim}} {
+		holders, err := r.cached(ctx, search)
 		if err != nil {
 			return err
 		}
 		for _, holder := range holders {
-			if holder.GetUID() != o.GetUID() {
-				return refuse("Conflict", "%s belongs to %s", live.ID, describeHolder(o, &holder))
+			if key := client.ObjectKeyFromObject(&holder); key != o.key() {
+				return o.refuseFor(key, live)
 			}
 		}
 	}
-	if r.reserved == nil {
-		r.reserved = map[string]string{}
+	if rival := r.memory.reserve(o, claim); rival != nil {
+		return o.refuseFor(*rival, live)
 	}
-	r.reserved[claim] = lifecycle.OwnerTag(o.owner())
 	return nil
 }
 
-// describeHolder keeps one tenant's names from another.
-func describeHolder(o *object, holder *unstructured.Unstructured) string {
-	if holder.GetNamespace() != o.GetNamespace() {
-		return "an object in another namespace"
+// refuseFor keeps one tenant's names from another.
+func (o *object) refuseFor(holder client.ObjectKey, live *lifecycle.Live) error {
+	if holder.Namespace != o.GetNamespace() {
+		return refuse(conflict, "%s belongs to an object in another namespace", live.ID)
 	}
-	return "the " + o.GetKind() + " " + holder.GetName()
-}
-
-func (r *reconciler) unreserve(o *object) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.reserved[o.Claim] == lifecycle.OwnerTag(o.owner()) {
-		delete(r.reserved, o.Claim)
-	}
+	return refuse(conflict, "%s belongs to the %s %s", live.ID, o.GetKind(), holder.Name)
 }
 
 // endAdoption follows the end of an operation that was allowed to take over. One
 // that failed before it wrote leaves the object without a resource, so that deleting
 // the object after a mistaken spec.id deletes nothing.
-func (r *reconciler) endAdoption(o *object, out operation.Outcome) {
-	tagged := out.Live != nil && out.Live.Owner == lifecycle.OwnerTag(o.owner())
+func (o *object) endAdoption(out operation.Outcome) {
 	replacing := o.State.Creation != nil || len(o.State.Retire) > 0 || o.State.ID != "" && o.State.ID != o.Adopting
-	if out.Done || tagged || replacing {
+	if out.Done || out.Live != nil && o.owns(out.Live) || replacing {
 		o.Adopting, o.Inherited = "", ""
 		return
 	}
-	r.unreserve(o)
-	*o.checkpoint = checkpoint{Inherited: o.Inherited}
+	fresh := newCheckpoint(o.owner(), o.Inherited)
+	if o.Inherited != "" {
+		fresh.Adopted = o.Adopted
+	}
+	*o.checkpoint = *fresh
 }

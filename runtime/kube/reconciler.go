@@ -1,11 +1,10 @@
 package kube
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilwait "k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -31,6 +31,8 @@ const (
 	lookTimeout = 15 * time.Second
 	// releaseTimeout bounds the attempt to remove the owner from a resource that stays.
 	releaseTimeout = time.Minute
+	// storeTimeout bounds the last write of a process that is stopping.
+	storeTimeout = 5 * time.Second
 	// atOnce is the shortest requeue; zero would mean none.
 	atOnce = time.Nanosecond
 )
@@ -44,10 +46,9 @@ type reconciler struct {
 	client      client.Client
 	api, cache  client.Reader
 	events      events.EventRecorder
-
-	mu       sync.Mutex
-	reserved map[string]string // owner tags, by claim
-	failures map[client.ObjectKey]int
+	// pauses grows with each failure of an object's operations.
+	pauses workqueue.TypedRateLimiter[reconcile.Request]
+	memory memory
 }
 
 // next is what follows a step.
@@ -66,33 +67,54 @@ func (r *reconciler) empty() *unstructured.Unstructured {
 // own API; those of the cloud go into the object's conditions.
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	raw := r.empty()
-	if err := r.api.Get(ctx, request.NamespacedName, raw); err != nil {
-		r.forgetFailures(request.NamespacedName)
-		return reconcile.Result{}, client.IgnoreNotFound(err)
+	if err := r.api.Get(ctx, request.NamespacedName, raw); apierrors.IsNotFound(err) {
+		r.pauses.Forget(request)
+		r.memory.forget(request.NamespacedName)
+		return reconcile.Result{}, nil
+	} else if err != nil {
+		return reconcile.Result{}, err
 	}
 	o, err := readObjectOf(r.descriptor, raw)
-	if err != nil || o.isDeleted() && !o.isGuarded() {
+	if err != nil {
+		r.publish(ctx, raw, "", notice{true, "StatusUnreadable", clip(err.Error(), maxNoteBytes)})
 		return reconcile.Result{}, err
 	}
 	if !o.isDeleted() {
 		if err := o.guard(ctx, r.client, true); err != nil {
 			return afterWrite(err, 0)
 		}
+	} else if !isGuarded(o) {
+		return reconcile.Result{}, nil
 	}
 	then := r.advance(ctx, o)
+	r.memory.note(o, func(m *memo) { m.claim = o.Claim })
 	if ctx.Err() != nil {
-		return reconcile.Result{}, nil // the process is stopping, and the next repeats the step
+		// The process is stopping. What the step has learnt, a new id perhaps, spares the next a search.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
+		defer cancel()
+		return afterWrite(r.store(ctx, o), 0)
 	}
-	if then.letGo {
-		r.unreserve(o)
-		err = o.guard(ctx, r.client, false)
-	} else {
-		err = o.storeStatus(ctx, r.client)
+	if !then.letGo {
+		return afterWrite(r.store(ctx, o), then.after)
 	}
-	if err == nil {
-		r.publish(ctx, o)
+	if err = o.guard(ctx, r.client, false); err == nil {
+		r.publish(ctx, o.Unstructured, o.State.ID, o.news...)
 	}
-	return afterWrite(err, then.after)
+	return afterWrite(err, 0)
+}
+
+// store records a step. A failure to do so cannot show in the status, so it becomes an Event.
+func (r *reconciler) store(ctx context.Context, o *object) error {
+	err := o.storeStatus(ctx, r.client)
+	if client.IgnoreNotFound(err) != nil {
+		o.news = nil
+		o.announce(true, "StatusNotStored", err.Error())
+	}
+	r.publish(ctx, o.Unstructured, o.State.ID, o.news...)
+	if err != nil {
+		return err
+	}
+	return o.leaveTrace(ctx, r.client)
 }
 
 func afterWrite(err error, after time.Duration) (reconcile.Result, error) {
@@ -106,14 +128,14 @@ func afterWrite(err error, after time.Duration) (reconcile.Result, error) {
 	}
 }
 
-func (r *reconciler) publish(ctx context.Context, o *object) {
-	for _, n := range o.news {
+func (r *reconciler) publish(ctx context.Context, about client.Object, id string, news ...notice) {
+	for _, n := range news {
 		kind := corev1.EventTypeNormal
 		if n.warning {
 			kind = corev1.EventTypeWarning
 		}
-		r.events.Eventf(o.Unstructured, nil, kind, n.reason, "Reconcile", "%s", n.message)
-		ctrllog.FromContext(ctx).Info(n.message, "type", kind, "reason", n.reason, "id", o.State.ID)
+		r.events.Eventf(about, nil, kind, n.reason, "Reconcile", "%s", n.message)
+		ctrllog.FromContext(ctx).Info(n.message, "type", kind, "reason", n.reason, "id", id)
 		eventCount.WithLabelValues(r.kind.Kind, kind, n.reason).Inc()
 	}
 }
@@ -140,12 +162,14 @@ func (r *reconciler) advance(ctx context.Context, o *object) next {
 	default:
 		then, err = r.apply(ctx, o)
 	}
-	if err != nil {
+	if err != nil && !isStopping(ctx) {
 		o.reportFailure(err)
 		then.after = r.backOff(o, err)
 	}
 	return then
 }
+
+func isStopping(ctx context.Context) bool { return errors.Is(ctx.Err(), context.Canceled) }
 
 func (r *reconciler) apply(ctx context.Context, o *object) (next, error) {
 	engine, location, err := r.connect(ctx, o)
@@ -167,14 +191,14 @@ func (r *reconciler) apply(ctx context.Context, o *object) (next, error) {
 	if out.Applied || out.Done {
 		o.Applied = concealed
 	}
-	if o.Adopting != "" && (out.Done || err != nil) {
-		r.endAdoption(o, out)
+	if o.Adopting != "" && (out.Done || err != nil && ctx.Err() == nil) {
+		o.endAdoption(out)
 	}
 	if !out.Done {
 		return next{after: max(out.After, atOnce)}, err
 	}
 	o.reportReady()
-	r.forgetFailures(client.ObjectKeyFromObject(o))
+	r.pauses.Forget(reconcile.Request{NamespacedName: o.key()})
 	return next{after: utilwait.Jitter(r.options.resync, 0.1)}, nil
 }
 
@@ -196,46 +220,67 @@ func (r *reconciler) remove(ctx context.Context, o *object) (next, error) {
 		out, err = r.step(ctx, o, engine, location, request)
 	}
 	_, foreign := errors.AsType[*lifecycle.ConflictError](err)
-	refused, _ := errors.AsType[*refusal](err)
 	switch {
 	case err == nil:
 		return next{letGo: out.Done, after: max(out.After, atOnce)}, nil
-	case foreign || refused != nil && refused.reason == "Conflict":
+	case isStopping(ctx):
+		return next{}, err
+	case foreign || isRefusal(err, conflict):
 		o.announce(true, "NotOwner", "Nothing was deleted: "+err.Error())
 	case o.envelope.KeepOnDelete:
 		o.announce(true, "NotReleased", "The resource keeps this object's owner tag: "+err.Error())
-	case o.mayHaveResource() || o.Inherited != "" || o.Claim != "":
+	case o.mayHaveResource() || o.Inherited != "" || o.Claim != "" || o.lostTrace().ID != "":
 		return next{}, err
 	}
 	return next{letGo: true}, nil
 }
 
 // connect returns the way to the object's resource, once it is sure which that is.
-func (r *reconciler) connect(ctx context.Context, o *object) (engine *operation.Engine, location string, err error) {
-	conn, err := r.connections.get(ctx, client.ObjectKey{Namespace: o.GetNamespace(), Name: o.envelope.Secret})
+func (r *reconciler) connect(ctx context.Context, o *object) (engine *operation.Engine, location resource.Value, err error) {
+	conn, err := r.connection(ctx, o)
 	if err != nil {
-		return nil, "", err
+		return nil, location, err
 	}
 	o.secrets = append(o.secrets, conn.secrets...)
-	if o.mayHaveResource() && o.Location != conn.location {
-		return nil, "", refuse("LocationChanged", "the resource was made with %s, but the Secret %s has %s; going on would leave it behind",
-			cmp.Or(o.Location, "the controller's defaults"), o.envelope.Secret, cmp.Or(conn.location, "the controller's defaults"))
+	if o.mayHaveResource() && !o.Location.Equal(conn.location) {
+		return nil, location, refuse("LocationChanged", "the resource was made with %s, but the Secret %s leads to %s; going on would leave it behind",
+			describeLocation(o.Location), o.envelope.Secret, describeLocation(conn.location))
 	}
-	if engine, err = conn.session.Engine(r.kind.Kind); err != nil {
-		return nil, "", err
+	if engine, err = conn.session.Engine(r.kind.Kind); err == nil {
+		err = o.followTrace(ctx, engine)
 	}
-	return engine, conn.location, r.admit(ctx, o, engine, conn.location)
+	if err == nil {
+		err = r.admit(ctx, o, engine, conn.location)
+	}
+	return engine, conn.location, err
+}
+
+// connection returns what the object's Secret leads to. A namespace that is being
+// deleted loses its Secrets at once and takes no new ones, so there the object's
+// last connection serves. Anywhere else, deleting a Secret withdraws it.
+func (r *reconciler) connection(ctx context.Context, o *object) (*connection, error) {
+	conn, err := r.connections.get(ctx, client.ObjectKey{Namespace: o.GetNamespace(), Name: o.envelope.Secret})
+	if last := r.memory.of(o).connection; last != nil && isRefusal(err, secretMissing) {
+		var namespace corev1.Namespace
+		if err := r.api.Get(ctx, client.ObjectKey{Name: o.GetNamespace()}, &namespace); err != nil {
+			return nil, fmt.Errorf("the Secret %s has gone; reading its namespace: %w", o.envelope.Secret, err)
+		}
+		if namespace.DeletionTimestamp != nil {
+			return last, nil
+		}
+	}
+	r.memory.note(o, func(m *memo) { m.connection = conn })
+	return conn, err
 }
 
 // step runs the lifecycle once, and records in the object what came of it.
-func (r *reconciler) step(ctx context.Context, o *object, engine *operation.Engine, location string, request operation.Request) (operation.Outcome, error) {
+func (r *reconciler) step(ctx context.Context, o *object, engine *operation.Engine, location resource.Value, request operation.Request) (operation.Outcome, error) {
 	request.Owner, request.Spec, request.Poll = o.owner(), o.spec, r.options.poll
 	request.ID, request.TakeOver = o.Adopting, o.Adopting != ""
 	out, err := engine.Step(ctx, request, o.State)
 	o.State, o.Location = out.State, location
 	o.redactState()
 	if _, foreign := errors.AsType[*lifecycle.ConflictError](err); foreign {
-		r.unreserve(o)
 		o.Claim = ""
 	} else if out.Live != nil && out.Live.ID == o.State.ID {
 		o.observe(out.Live)
@@ -262,21 +307,5 @@ func (r *reconciler) backOff(o *object, err error) time.Duration {
 	if _, ok := errors.AsType[*lifecycle.FailedError](err); ok {
 		return r.options.resync // trying again may well deploy what has just been rolled back
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.failures == nil {
-		r.failures = map[client.ObjectKey]int{}
-	}
-	key := client.ObjectKeyFromObject(o)
-	pause := r.options.poll << r.failures[key]
-	if pause < r.options.resync {
-		r.failures[key]++
-	}
-	return min(pause, r.options.resync)
-}
-
-func (r *reconciler) forgetFailures(key client.ObjectKey) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.failures, key)
+	return r.pauses.When(reconcile.Request{NamespacedName: o.key()})
 }

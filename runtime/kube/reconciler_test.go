@@ -23,6 +23,7 @@ import (
 
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
+	"github.com/facetgen/facet/runtime/wait"
 )
 
 // A safe has what the bundled kinds lack: sensitive fields, and no tags to record an owner in.
@@ -82,6 +83,7 @@ func newBench(t *testing.T) *bench {
 		kind: schema.GroupVersionKind{Group: "bank.example.com", Version: "v1", Kind: safe.Kind}, descriptor: safe,
 		options: options{poll: time.Millisecond, resync: time.Hour}, events: b.recorder,
 	}
+	b.pauses = b.options.newPauses(b.options.poll)
 	builder := fake.NewClientBuilder().WithStatusSubresource(b.empty()).
 		WithObjects(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "bank"}})
 	for name, keys := range indexes {
@@ -172,25 +174,96 @@ func TestAResourceWithoutTagsHasOneOwnerToo(t *testing.T) {
 	}
 }
 
-// The fixture is an object as release 0.1 stores it. Never change it: add another.
-func TestAStoredObjectOpens(t *testing.T) {
-	b := newBench(t)
+// load stores the fixture, an object as release 0.1 leaves it. Never change that: add another.
+func (b *bench) load(change func(*unstructured.Unstructured)) {
 	b.vault.spec = resource.MustJSON(`{"shelves": 2, "code": "hidden-one"}`)
 	text, err := os.ReadFile("testdata/stored-0.1.yaml")
 	b.must(err)
 	stored := &unstructured.Unstructured{}
 	b.must(yaml.Unmarshal(text, stored))
+	change(stored)
 	status := stored.Object["status"]
-	b.must(b.client.Create(t.Context(), stored))
+	b.must(b.client.Create(b.Context(), stored))
 	stored.Object["status"] = status
-	b.must(b.client.Status().Update(t.Context(), stored))
+	b.must(b.client.Status().Update(b.Context(), stored))
+}
 
+func TestAStoredObjectOpens(t *testing.T) {
+	b := newBench(t)
+	b.load(func(*unstructured.Unstructured) {})
+	if status := b.put("b", `"id": "safe-1"`); !strings.Contains(status, "belongs to the BankSafe a") {
+		t.Errorf("the stored claim means nothing: %s", status)
+	}
 	if status := b.settle("a"); !strings.Contains(status, `"phase":"Running"`) || b.vault.writes != 0 {
 		t.Errorf("%d writes: %s", b.vault.writes, status)
 	}
 	b.put("a", `"code": "hidden-one"`)
 	if shelves := b.vault.spec.Get("shelves").AsInt(); shelves != 1 {
 		t.Errorf("a removed field is %d, not its default: the applied spec was lost", shelves)
+	}
+}
+
+// The safe has neither a name nor tags, so the annotation is all that leads to it.
+func TestARestoredObjectFindsAResourceWithoutTags(t *testing.T) {
+	b := newBench(t)
+	b.load(func(stored *unstructured.Unstructured) { stored.SetUID("uid-restored") })
+	if status := b.settle("a"); !strings.Contains(status, `"phase":"Running"`) || strings.Contains(status, "uid-a") || b.vault.writes != 0 {
+		t.Errorf("%d writes: %s", b.vault.writes, status)
+	}
+}
+
+func TestALaterReleasesCheckpointIsLeftAlone(t *testing.T) {
+	b := newBench(t)
+	b.load(func(stored *unstructured.Unstructured) {
+		b.must(unstructured.SetNestedField(stored.Object, int64(checkpointVersion+1), "status", "checkpoint", "version"))
+		b.must(unstructured.SetNestedField(stored.Object, int64(5), "spec", "shelves"))
+	})
+	_, err := b.Reconcile(t.Context(), reconcile.Request{NamespacedName: client.ObjectKey{Namespace: "default", Name: "a"}})
+	if err == nil || b.vault.writes > 0 || len(b.recorder.Events) != 1 || !strings.Contains(<-b.recorder.Events, "upgrade the controller") {
+		t.Errorf("%d writes: %v", b.vault.writes, err)
+	}
+}
+
+func TestPausesDoubleUpToTheResyncPeriod(t *testing.T) {
+	b := newBench(t)
+	b.options = options{poll: time.Second, resync: 5 * time.Second}
+	b.pauses = b.options.newPauses(b.options.poll)
+	b.put("a", `"shelves": 2`)
+	b.vault.refusal = errors.New("no")
+	b.put("a", `"shelves": 3`)
+	var pauses []time.Duration
+	for range 8 {
+		result, err := b.Reconcile(t.Context(), reconcile.Request{NamespacedName: client.ObjectKey{Namespace: "default", Name: "a"}})
+		if b.must(err); result.RequeueAfter != atOnce {
+			pauses = append(pauses, result.RequeueAfter)
+		}
+	}
+	if fmt.Sprint(pauses) != "[2s 4s 5s 5s]" {
+		t.Error(pauses)
+	}
+}
+
+func TestADefaultIsNoPartOfALocation(t *testing.T) {
+	config := &resource.Object{Fields: []*resource.Field{
+		{Name: "region", Immutable: true}, {Name: "cloud", Immutable: true, Default: resource.String("public")}, {Name: "key"},
+	}}
+	for settings, want := range map[string]string{
+		`{"region": "r", "key": "k"}`:        `{region: "r"}`,
+		`{"region": "r", "cloud": "public"}`: `{region: "r"}`,
+		`{"cloud": "china"}`:                 `{cloud: "china"}`,
+		`{"cloud": "public"}`:                "the default settings",
+	} {
+		if got := describeLocation(locationOf(config, resource.MustJSON(settings).MapItems(resource.Value.Secret))); got != want {
+			t.Errorf("%s: %s", settings, got)
+		}
+	}
+}
+
+func TestACodeBecomesAValidReason(t *testing.T) {
+	for code, want := range map[string]string{"image-pull": "ImagePull", "ipv6-only": "Ipv6Only", "503-é": "Failed", "5xx-rate": "XxRate"} {
+		if got := reasonOf([]wait.Diagnosis{{Code: code}}, "Failed"); got != want {
+			t.Errorf("%s: %s", code, got)
+		}
 	}
 }
 
@@ -224,7 +297,7 @@ func TestReadSettings(t *testing.T) {
 }
 
 func TestWrongUsage(t *testing.T) {
-	for _, args := range [][]string{{"--poll", "0"}, {"--workers=-1"}, {"run"}, {"--log-level", "loud"}} {
+	for _, args := range [][]string{{"--poll", "0"}, {"--workers=-1"}, {"run"}, {"--log-level", "loud"}, {"--log-level", "debug-4"}} {
 		if _, err := parseFlags("controller", args, io.Discard); err == nil {
 			t.Errorf("%v passes", args)
 		}

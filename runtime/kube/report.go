@@ -26,6 +26,14 @@ func refuse(reason, format string, args ...any) error {
 	return &refusal{reason, fmt.Sprintf(format, args...)}
 }
 
+// conflict is the reason for a resource that is another's.
+const conflict = "Conflict"
+
+func isRefusal(err error, reason string) bool {
+	refused, ok := errors.AsType[*refusal](err)
+	return ok && refused.reason == reason
+}
+
 // notice becomes an Event and a line in the log.
 type notice struct {
 	warning         bool
@@ -130,7 +138,7 @@ func (o *object) explain(err error) (reason, message string) {
 		return "ReplacementRefused", "a change to " + o.spell(needing) + " replaces the resource; set updatePolicy to Destroy to allow that"
 	}
 	if _, ok := errors.AsType[*lifecycle.ConflictError](err); ok {
-		return "Conflict", err.Error() + " (spec.id adopts)"
+		return conflict, err.Error() + " (spec.id adopts)"
 	}
 	if failed, ok := errors.AsType[*lifecycle.FailedError](err); ok {
 		return reasonOf(failed.Diagnoses, "Failed"), err.Error()
@@ -204,8 +212,14 @@ func reasonOf(diagnoses []wait.Diagnosis, fallback string) string {
 // pascalCase turns a code such as image-pull into a reason.
 func pascalCase(code string) string {
 	var reason strings.Builder
-	for word := range strings.FieldsFuncSeq(code, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }) {
-		reason.WriteString(strings.ToUpper(word[:1]) + word[1:])
+	isSeparator := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(code, isSeparator) {
+		if reason.Len() == 0 {
+			word = strings.TrimLeftFunc(word, unicode.IsDigit) // a reason starts with a letter
+		}
+		if word != "" {
+			reason.WriteString(strings.ToUpper(word[:1]) + word[1:])
+		}
 	}
 	return reason.String()
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,8 +35,8 @@ type Cluster struct {
 	dir string
 }
 
-// Start starts a cluster, for a TestMain to share.
-func Start() (*Cluster, error) {
+// start starts a cluster. The server's flags come in pairs of a name and a value.
+func start(flags ...string) (*Cluster, error) {
 	ctrllog.SetLogger(logr.Discard())
 	server, err := harness.FindTool("kube-apiserver")
 	if err != nil {
@@ -45,10 +46,13 @@ func Start() (*Cluster, error) {
 		BinaryAssetsDirectory: filepath.Dir(server), UseExistingCluster: new(false),
 		ControlPlaneStartTimeout: harness.Patience, ControlPlaneStopTimeout: harness.Patience,
 	}}
-	c.env.ControlPlane.GetAPIServer().Configure().
+	arguments := c.env.ControlPlane.GetAPIServer().Configure().
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none").
 		Set("max-requests-inflight", "2000")
+	for flag := range slices.Chunk(flags, 2) {
+		arguments.Set(flag[0], flag[1])
+	}
 	if c.Config, err = c.env.Start(); err != nil {
 		return nil, fmt.Errorf("starting the API server: %w", err)
 	}
@@ -61,20 +65,20 @@ func Start() (*Cluster, error) {
 		err = os.WriteFile(c.Kubeconfig, c.env.KubeConfig, 0o600)
 	}
 	if err != nil {
-		return nil, errors.Join(err, c.Stop())
+		return nil, errors.Join(err, c.stop())
 	}
 	return c, nil
 }
 
-// Stop stops the cluster and removes its data.
-func (c *Cluster) Stop() error { return errors.Join(c.env.Stop(), os.RemoveAll(c.dir)) }
+func (c *Cluster) stop() error { return errors.Join(c.env.Stop(), os.RemoveAll(c.dir)) }
 
-// New starts a cluster for the length of a test.
-func New(t testing.TB) *Cluster {
+// New starts a cluster for the length of a test. Flags of the API server come in
+// pairs of a name and a value.
+func New(t testing.TB, flags ...string) *Cluster {
 	t.Helper()
-	c, err := Start()
+	c, err := start(flags...)
 	harness.Must(t, err)
-	t.Cleanup(func() { harness.Must(t, c.Stop()) })
+	t.Cleanup(func() { harness.Must(t, c.stop()) })
 	return c
 }
 
@@ -162,12 +166,12 @@ func (c *Cluster) TakesUpdate(t testing.TB, manifest string) {
 
 // Main is a TestMain that shares one cluster between a package's tests. It returns the exit status.
 func Main(m *testing.M, shared **Cluster) int {
-	c, err := Start()
+	c, err := start()
 	code := 1
 	if err == nil {
 		*shared = c
 		code = m.Run()
-		err = c.Stop()
+		err = c.stop()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

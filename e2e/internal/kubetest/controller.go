@@ -80,6 +80,12 @@ func (c *Controller) Kill() {
 func (c *Controller) Stop(t testing.TB) {
 	t.Helper()
 	harness.Must(t, c.Process.Signal(syscall.SIGTERM))
+	c.Wait(t)
+}
+
+// Wait waits until the process has ended, which it must do cleanly.
+func (c *Controller) Wait(t testing.TB) {
+	t.Helper()
 	harness.Must(t, c.cmd.Wait())
 }
 

@@ -145,6 +145,8 @@ func (c *crd) writeRoot(w *yamlWriter) {
 	w.open("status")
 	w.text("description", "What the controller last saw and did.")
 	w.text("type", "object")
+	// To kstatus, and so to Flux, an object without a status is ready.
+	w.literal("default", "{observedGeneration: 0}")
 	w.open("properties")
 	for _, n := range envelopeNodes(kubeshape.Status) {
 		w.property(n, view{})

@@ -901,9 +901,10 @@ spec:
           status:
             description: "What the controller last saw and did."
             type: object
+            default: {observedGeneration: 0}
             properties:
               observedGeneration:
-                description: "The `metadata.generation` that this status describes."
+                description: "The `metadata.generation` that this status describes, or 0 until the controller has seen the object."
                 type: integer
                 format: int64
               phase:
@@ -953,7 +954,7 @@ spec:
                     description: "Empty, unless an older controller wrote it."
                     type: string
                   serial:
-                    description: "Grows each time the controller changes the resource."
+                    description: "Grows each time the controller sets out to change the resource."
                     type: integer
                     format: int64
                   lineage:

@@ -4,7 +4,7 @@ kind: ClusterRole
 metadata:
   name: facet-azure-controller
 rules:
-  # The controller patches finalizers, never a spec.
+  # The controller patches its finalizer and its annotation, never a spec.
   - apiGroups: ["azure.kubeform.com"]
     verbs: [get, list, watch, patch]
     resources:
@@ -17,6 +17,10 @@ rules:
   - apiGroups: [""]
     verbs: [get, list, watch]
     resources: [secrets]
+  # When a Secret has gone, it asks whether the whole namespace is going.
+  - apiGroups: [""]
+    verbs: [get]
+    resources: [namespaces]
   - apiGroups: [events.k8s.io]
     verbs: [create, patch]
     resources: [events]

@@ -3,7 +3,7 @@ kind: ClusterRole
 metadata:
   name: $NAME
 rules:
-  # The controller patches finalizers, never a spec.
+  # The controller patches its finalizer and its annotation, never a spec.
   - apiGroups: [$GROUP]
     verbs: [get, list, watch, patch]
     resources: $KINDS
@@ -14,6 +14,10 @@ rules:
   - apiGroups: [""]
     verbs: [get, list, watch]
     resources: [secrets]
+  # When a Secret has gone, it asks whether the whole namespace is going.
+  - apiGroups: [""]
+    verbs: [get]
+    resources: [namespaces]
   - apiGroups: [events.k8s.io]
     verbs: [create, patch]
     resources: [events]
