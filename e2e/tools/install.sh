@@ -31,7 +31,8 @@ conda_group() { once "$1" "$*" conda_create "$@"; }
 
 # go_tool MODULE PACKAGE [FLAG...] builds a tool at the version that MODULE/go.mod pins.
 go_tool() {
-  local dir=$here/$1 package=$2 name=${2##*/}
+  local dir=$here/$1 package=$2 name
+  name=$(basename "${package%/v[0-9]}")
   shift 2
   once "$name" "$(cksum <"$dir/go.mod")" go build -C "$dir" "$@" -o "$tools/bin/$name" "$package"
 }
@@ -61,6 +62,8 @@ for group in "$@"; do
     ;;
   judges)
     once judges "$(cat "$here"/judges/{go.mod,main.go} | cksum)" go build -C "$here/judges" -o "$tools/bin/judges" .
+    go_tool judges github.com/pulumi/pulumi-dotnet/pulumi-language-dotnet/v3
+    go_tool judges github.com/pulumi/pulumi-java/pkg/cmd/pulumi-language-java
     ;;
   peers)
     go_tool peers sigs.k8s.io/controller-tools/cmd/controller-gen
