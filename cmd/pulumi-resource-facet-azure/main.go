@@ -9,4 +9,4 @@ import (
 	"github.com/facetgen/facet/out/azure/pulumi"
 )
 
-func main() { os.Exit(pulumi.Provider(registry.New()).Main()) }
+func main() { os.Exit(pulumi.Main(registry.New())) }

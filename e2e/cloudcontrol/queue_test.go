@@ -42,7 +42,7 @@ func TestImportedQueue(t *testing.T) {
 	for name, source := range map[string]string{
 		"client":                    manual.Block(t, page, "package main"),
 		"controller":                controllerMain,
-		"pulumi-resource-facet-aws": manual.Block(t, "pulumi.md", "pulumi.Provider("),
+		"pulumi-resource-facet-aws": manual.Block(t, "pulumi.md", "pulumi.Main("),
 	} {
 		harness.Write(t, filepath.Join(dir, "cmd", name, "main.go"), source)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/runtime/aws/awssim"
+	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
 func TestFleetLifecycle(t *testing.T) {
@@ -60,6 +61,36 @@ func TestForcedReplacementOfAnUnchangedFleet(t *testing.T) {
 			t.Fatalf("%s is live; earlier ones were %v", id, seen)
 		}
 		seen[id] = true
+	}
+}
+
+func TestLostClaimPutsAForcedReplacementOff(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, fleet)
+	sim.Inject(awssim.Fault{Action: "CreateTags", Kind: awssim.Refuse, Code: "UnauthorizedOperation"})
+	stack.Up()
+	id := only(t, sim.Fleets()).ID
+	sim.ClearFaults()
+
+	wantText(t, stack.Up("--replace", fleetURN), id+" was kept")
+	if got := only(t, sim.Fleets()); got.ID != id || got.Tags[lifecycle.OwnerTagKey] != lifecycle.OwnerTag(fleetURN) {
+		t.Fatalf("after the first attempt: %+v", got)
+	}
+}
+
+// A resource that has left a stack still carries the URN, which is free to be used again.
+func TestRetainedAndRenamedResourcesAreLeftAlone(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, fleet+"    options: {retainOnDelete: true}\n")
+	stack.Up()
+	stack.Write(fleet)
+	stack.Up("--replace", fleetURN)
+	second := stack.Resource("workers").ID
+
+	stack.Run("state", "rename", "--yes", fleetURN, "earlier")
+	stack.Write(both(fleet, edit(t, fleet, "  workers:", "  earlier:", "totalTargetCapacity: 5", "totalTargetCapacity: 6")))
+	stack.Up()
+	renamed, _ := sim.Fleet(second)
+	if len(sim.Fleets()) != 3 || renamed.Target != 6 || renamed.Tags[lifecycle.OwnerTagKey] == lifecycle.OwnerTag(fleetURN) {
+		t.Errorf("%s was renamed, and the fleets are %+v", second, sim.Fleets())
 	}
 }
 

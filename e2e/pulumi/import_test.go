@@ -108,6 +108,14 @@ func TestImportOption(t *testing.T) {
 	}
 }
 
+func TestImportOfWhatTheStackHoldsUnderAnotherIDKeepsIt(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, service)
+	stack.Up()
+	stack.Write(service + "    options: {import: \"" + only(t, sim.Services()).ARN + "\"}\n")
+	stack.Up()
+	only(t, sim.Services())
+}
+
 func TestGetReadsWithoutOwning(t *testing.T) {
 	const program = `resources:
   web:

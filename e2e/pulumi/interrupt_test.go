@@ -5,6 +5,7 @@ package pulumi_test
 import (
 	"bytes"
 	"os"
+	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -15,9 +16,9 @@ import (
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
-// interruptCreate runs `pulumi up`, and signals the CLI when the cloud has made
-// the resource but its answer has not left yet.
-func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, signal os.Signal) {
+// interruptCreate runs `pulumi up`, and signals the CLI when the cloud has carried out
+// one of the actions but its answer has not left yet.
+func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, signal os.Signal, actions ...string) {
 	t.Helper()
 	var output bytes.Buffer
 	up := stack.Command("up", "--yes", "--skip-preview")
@@ -31,7 +32,7 @@ func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, 
 		}
 	})
 	sim.After(func(call awssim.Call) {
-		if call.Action == "CreateFleet" || call.Action == "CreateService" {
+		if slices.Contains(actions, call.Action) {
 			hold()
 		}
 	})
@@ -48,33 +49,33 @@ func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, 
 	case <-ended:
 		t.Fatalf("nothing was created: %v\n%s", err, &output)
 	}
-	if err == nil {
-		t.Fatalf("the interrupted run succeeded:\n%s", &output)
-	}
 }
 
 func TestInterruptedCreateIsTracked(t *testing.T) {
 	stack, sim := start(t, 1, fleet)
 	sim.Script("workers", awssim.SlowFleet)
-	interruptCreate(t, stack, sim, os.Interrupt)
+	interruptCreate(t, stack, sim, os.Interrupt, "CreateFleet")
 	if state, live := stack.Resource("workers"), only(t, sim.Fleets()); state.ID != live.ID || len(state.InitErrors) == 0 {
 		t.Errorf("%s is live, and the state holds %+v", live.ID, state)
 	}
 }
 
 func TestKilledCreateIsFoundAgain(t *testing.T) {
-	for name, program := range map[string]string{
-		"fleet":              fleet,
-		"named service":      service,
-		"auto-named service": edit(t, service, "      name: web\n", ""),
+	autoNamed := edit(t, service, "      name: web\n", "")
+	for name, test := range map[string]struct{ program, action string }{
+		"fleet":                            {fleet, "CreateFleet"},
+		"named service":                    {service, "CreateService"},
+		"auto-named service":               {autoNamed, "CreateService"},
+		"fleet, at its claim":              {fleet, "CreateTags"},
+		"auto-named service, at its claim": {autoNamed, "TagResource"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			stack, sim := start(t, awssim.Instant, program)
-			interruptCreate(t, stack, sim, syscall.SIGKILL)
+			stack, sim := start(t, awssim.Instant, test.program)
+			interruptCreate(t, stack, sim, syscall.SIGKILL, test.action)
 			stack.Run("cancel", "--yes") // the lock that the killed CLI held
 			stack.Up()
-			if live := len(sim.Fleets()) + len(sim.Services()); live != 1 {
-				t.Fatalf("%d resources are live: %+v %+v", live, sim.Fleets(), sim.Services())
+			if made := sim.Count("CreateFleet") + sim.Count("CreateService"); made != 1 {
+				t.Fatalf("%d resources were made: %+v %+v", made, sim.Fleets(), sim.Services())
 			}
 			stack.Destroy()
 			wantEmpty(t, sim)

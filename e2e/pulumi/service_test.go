@@ -115,6 +115,41 @@ func TestForcedReplacementOfANamedService(t *testing.T) {
 	}
 }
 
+// Pulumi deletes the old entry after the create, and both have the id prod/web.
+func TestForcedReplacementOfAServiceThatHasVanished(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, service)
+	stack.Up()
+	harness.Must(t, sim.Remove("prod/web"))
+	stack.Up("--replace", serviceURN)
+	only(t, sim.Services())
+}
+
+func TestUpKeepsToASavedPlan(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, both(service, edit(t, fleet, "team: batch", `cluster: "${web.cluster}"`)))
+	stack.Env = append(stack.Env, "PULUMI_EXPERIMENTAL=true")
+	stack.Run("preview", "--save-plan", "plan.json")
+	stack.Up("--plan", "plan.json")
+	if got := only(t, sim.Fleets()).Tags["cluster"]; !strings.HasSuffix(got, ":cluster/prod") {
+		t.Errorf("the fleet's tag is %q", got)
+	}
+}
+
+func TestFailedUpdateIsUndoneByRevertingTheProgram(t *testing.T) {
+	program := edit(t, service, "rollback: true", "rollback: false", "      tags: {team: shop}\n", "")
+	stack, sim := start(t, awssim.Instant, program)
+	stack.Up()
+	sim.Script("web:2", awssim.UnhealthyContainer)
+	stack.Write(edit(t, program, "web:1", "web:2") + "      tags: {trial: two}\n")
+	stack.Fail("up", "--yes", "--skip-preview")
+	wantText(t, stack.Fail("up", "--yes", "--skip-preview", "--refresh"), "its last create or update failed")
+
+	stack.Write(program)
+	stack.Up()
+	if got := only(t, sim.Services()); got.Tags["trial"] != "" || !strings.HasSuffix(got.TaskDefinition, "/web:1") {
+		t.Errorf("after the revert: %+v", got)
+	}
+}
+
 func TestRolledBackDeploymentStaysPending(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, service)
 	stack.Up()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -17,7 +18,7 @@ import (
 
 const (
 	suffixLength = 7
-	// A replacement needs two names at once; the rest are for deletions that have stuck.
+	// A replacement needs two names at once; the rest are for resources that were retained or moved.
 	nameAttempts  = 16
 	lookupTimeout = 10 * time.Second
 )
@@ -109,25 +110,26 @@ func (s *server) freeName(ctx context.Context, urn string, field *resource.Field
 
 // taken is false where it cannot tell: a create would then report the conflict.
 func (s *server) taken(ctx context.Context, urn string, spec resource.Value) bool {
-	engine, err := s.engine(urn)
+	c, err := s.callFor(urn)
 	if err != nil {
 		return false
 	}
 	id := ""
-	if namer, ok := operation.As[lifecycle.Namer](engine.Driver()); ok {
+	if namer, ok := operation.As[lifecycle.Namer](c.engine.Driver()); ok {
 		id = namer.Name(spec)
 	}
-	if id == "" {
-		return false
+	if id == "" || id == c.held(urn).id {
+		return id != ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
-	// Get takes seconds to believe an absence, and the engine checks one resource at a time.
-	if _, err := engine.Driver().Read(ctx, id); err != nil {
+	// Get takes seconds to believe an absence, and Pulumi checks one resource at a time.
+	if _, err := c.engine.Driver().Read(ctx, id); errors.Is(err, lifecycle.ErrNotFound) {
 		return false
 	}
-	live, err := engine.Get(ctx, id)
-	return err == nil && live.Owner != lifecycle.OwnerTag(creatingOwner(urn))
+	// A name that is about to be free is waited for, or the run after a crash would choose differently.
+	live, err := c.engine.Get(ctx, id)
+	return err == nil && live.Status != lifecycle.Deleting && !isUnclaimed(live, urn)
 }
 
 // nameFor returns a name such as web-3f9a1c2, in the first form that the field accepts.

@@ -94,11 +94,17 @@ func TestConfiguration(t *testing.T) {
 		t.Errorf("failures at %v", got)
 	}
 
+	checked = ok(s.CheckConfig(t.Context(), &rpc.CheckRequest{Olds: props(`{"town": "a"}`), News: propsWith(`{}`, "key", resource.Unknown())}))(t)
+	if got := fromWire(checked.GetInputs()).Get("town").AsString(); got != "a" {
+		t.Errorf("a preview with an unknown key has the town %q", got)
+	}
+
 	for _, test := range []struct {
 		olds, news      string
 		diffs, replaces []string
 	}{
-		{`{"town": "a", "retries": "3", "version": "1"}`, `{"town": "a", "retries": 3, "version": "2"}`, nil, nil},
+		{`{"town": "a", "retries": "3", "version": "1"}`, `{"town": "a", "retries": 3, "version": "1"}`, nil, nil},
+		{`{"town": "a", "version": "1"}`, `{"town": "a", "version": "2"}`, []string{"version"}, nil},
 		{`{"town": "a", "key": "1"}`, `{"town": "a", "key": "2"}`, []string{"key"}, nil},
 		{`{"town": "a"}`, `{"town": "b"}`, []string{"town"}, []string{"town"}},
 		{`{}`, `{"town": "b"}`, []string{"town"}, nil},

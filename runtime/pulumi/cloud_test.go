@@ -2,6 +2,8 @@ package pulumi
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"testing"
 
@@ -35,6 +37,14 @@ type cloud struct {
 	boxes map[string]resource.Value
 }
 
+func newCloud() *cloud { return &cloud{boxes: map[string]resource.Value{}} }
+
+func (c *cloud) ids() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Sorted(maps.Keys(c.boxes))
+}
+
 func (c *cloud) put(id string, spec resource.Value) (lifecycle.Result, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -60,31 +70,31 @@ func (c *cloud) Read(_ context.Context, id string) (*lifecycle.Live, error) {
 	if !c.boxes[id].IsSet() {
 		return &lifecycle.Live{ID: id, Status: lifecycle.Deleted}, nil
 	}
-	spec := resource.MustJSON(must(c.boxes[id].MarshalJSON())).With("pin", resource.Value{}).With("keep", resource.Value{})
-	return &lifecycle.Live{ID: id, Spec: spec, Outputs: resource.MustJSON(`{"url": "post://box"}`)}, nil
-}
-
-func must(text []byte, err error) string {
-	if err != nil {
-		panic(err)
-	}
-	return string(text)
+	plain, err := c.boxes[id].MarshalJSON() // a cloud has no secret marks
+	spec := resource.MustJSON(string(plain)).With("pin", resource.Value{}).With("keep", resource.Value{})
+	return &lifecycle.Live{ID: id, Spec: spec, Outputs: resource.MustJSON(`{"url": "post://box"}`)}, err
 }
 
 func configured(t *testing.T) (*server, *cloud) {
 	t.Helper()
-	c := &cloud{boxes: map[string]resource.Value{}}
-	s := newServer(t.Context(), Provider{Registry: &lifecycle.Registry{
+	c := newCloud()
+	return serverOf(t.Context(), t, c), c
+}
+
+// serverOf starts a plugin, which dies with serving.
+func serverOf(serving context.Context, t *testing.T, driver lifecycle.Driver) *server {
+	t.Helper()
+	s := &server{serving: serving, registry: &lifecycle.Registry{
 		Name: "post",
 		Config: &resource.Object{Fields: []*resource.Field{
 			{Name: "town", Immutable: true},
 			{Name: "key", Sensitive: true},
 			{Name: "retries", Type: resource.Type{Kind: resource.TypeInteger}},
 		}},
-		Kinds: []lifecycle.Kind{{Descriptor: box, NewDriver: func(*lifecycle.Connection) (lifecycle.Driver, error) { return c, nil }}},
-	}})
+		Kinds: []lifecycle.Kind{{Descriptor: box, NewDriver: func(*lifecycle.Connection) (lifecycle.Driver, error) { return driver, nil }}},
+	}}
 	ok(s.Configure(t.Context(), &rpc.ConfigureRequest{}))(t)
-	return s, c
+	return s
 }
 
 func ok[T any](response T, err error) func(*testing.T) T {

@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -15,10 +16,10 @@ import (
 )
 
 func (s *server) configType() *resource.Object {
-	if s.Registry.Config == nil {
+	if s.registry.Config == nil {
 		return &resource.Object{}
 	}
-	return s.Registry.Config
+	return s.registry.Config
 }
 
 // settings reads a provider's configuration into canonical form.
@@ -55,6 +56,9 @@ func (s *server) CheckConfig(ctx context.Context, req *rpc.CheckRequest) (*rpc.C
 		name := field.NameIn(resource.Pulumi)
 		if field.Immutable && !inputs.Get(name).IsSet() {
 			inputs = inputs.With(name, found.Get(field.Name))
+			if settings.HasUnknown() { // a preview, which cannot look it up
+				inputs = inputs.With(name, fromWire(req.GetOlds()).Get(name))
+			}
 		}
 		if field.Sensitive || settings.Get(field.Name).HasSecret() {
 			inputs = inputs.With(name, inputs.Get(name).Secret())
@@ -66,10 +70,10 @@ func (s *server) CheckConfig(ctx context.Context, req *rpc.CheckRequest) (*rpc.C
 // effective adds to settings what the environment supplies. It leaves any
 // error to Configure, which meets it again.
 func (s *server) effective(ctx context.Context, settings resource.Value) resource.Value {
-	if settings.HasUnknown() || s.Registry.Dial == nil {
+	if settings.HasUnknown() || s.registry.Dial == nil {
 		return settings
 	}
-	conn, err := s.Registry.Dial(ctx, settings, lifecycle.ConnectOptions{})
+	conn, err := s.registry.Dial(ctx, settings, lifecycle.ConnectOptions{})
 	if err != nil {
 		return settings
 	}
@@ -77,13 +81,14 @@ func (s *server) effective(ctx context.Context, settings resource.Value) resourc
 }
 
 func (s *server) DiffConfig(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
-	stored := req.GetOldInputs()
-	if stored == nil {
-		stored = req.GetOlds()
-	}
+	stored := cmp.Or(req.GetOldInputs(), req.GetOlds())
 	olds, _ := s.settings(stored)
 	news, _ := s.settings(req.GetNews())
 	diff := newDiff()
+	// Without a diff, `up --refresh` would go on with the old plugin that it has loaded.
+	if was, now := fromWire(stored).Get("version"), fromWire(req.GetNews()).Get("version"); !was.Equal(now) {
+		diff.add(resource.PathOf("version"), diffKind(was, now, false), true)
+	}
 	for _, field := range s.configType().Fields {
 		was, now := olds.Get(field.Name), news.Get(field.Name)
 		if !was.Equal(now) {
@@ -99,11 +104,10 @@ func (s *server) Configure(ctx context.Context, req *rpc.ConfigureRequest) (*rpc
 	// CheckConfig has judged these. A refresh or a destroy passes them from the
 	// state, and a key that another release wrote there must not stop it.
 	settings, _ := s.settings(req.GetArgs())
-	session, err := operation.Connect(context.WithoutCancel(ctx), s.Registry, settings, lifecycle.ConnectOptions{})
+	session, err := operation.Connect(context.WithoutCancel(ctx), s.registry, settings, lifecycle.ConnectOptions{})
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
-	s.session.Store(session)
-	s.maybeOld.Clear() // a plugin that was started by hand outlives a deployment
+	s.latest.Store(newDeployment(s.serving, session))
 	return &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true, SupportsAutonamingConfiguration: true}, nil
 }

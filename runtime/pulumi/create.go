@@ -1,10 +1,10 @@
 package pulumi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
@@ -13,75 +13,49 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-const claimTimeout = 30 * time.Second
-
-// creatingOwner owns a resource that Pulumi does not know of yet.
-//
-// The engine sends the same Create after a crash as for `up --replace`, with no
-// old id, yet the first must find the earlier resource and the second must not.
-// So a resource is made under this owner, and passes to the URN as it is reported.
-func creatingOwner(urn string) string { return urn + "#creating" }
-
-// creation is a resource that Create has reported.
-type creation struct{ urn, id string }
-
-func (s *server) Create(call context.Context, req *rpc.CreateRequest) (*rpc.CreateResponse, error) {
-	urn := req.GetUrn()
-	engine, err := s.engine(urn)
+func (s *server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.CreateResponse, error) {
+	c, err := s.callFor(req.GetUrn())
 	if err != nil {
 		return nil, err
 	}
-	d := engine.Descriptor()
-	spec := canonical(d.Spec, fromWire(req.GetProperties()))
+	spec := canonical(c.kind.Spec, fromWire(req.GetProperties()))
 	if req.GetPreview() {
-		return &rpc.CreateResponse{Properties: outputsOf(d, foreseen(d, spec), spec)}, nil
+		return &rpc.CreateResponse{Properties: toWire(outputsOf(c.kind, foreseen(c.kind, spec), spec))}, nil
+	}
+	if err := c.claimHeld(ctx); err != nil {
+		return nil, failure(err)
 	}
 
 	// An apply also mends or replaces what a crashed run made from other inputs.
-	outcome, err := s.run(call, engine, urn, req.GetTimeout(), operation.Request{
-		Op: operation.OpApply, Owner: creatingOwner(urn), Spec: spec, Wait: operation.WaitIfAsked,
+	outcome, err := c.run(ctx, req.GetTimeout(), operation.Request{
+		Op: operation.OpApply, Owner: creatingOwner(c.urn), Spec: spec, Wait: operation.WaitIfAsked,
 	})
 	if conflict, ok := errors.AsType[*lifecycle.ConflictError](err); ok {
-		return nil, failure(explainConflict(d, urn, conflict))
+		return nil, failure(c.explainConflict(conflict))
 	}
 	id, live := outcome.State.ID, outcome.Live
 	if id == "" {
 		return nil, failure(err)
 	}
-	made := outcome.Plan != nil && outcome.Plan.ID != id
-	if claimed := s.claim(call, engine, urn, id); !claimed || !made {
-		s.maybeOld.Store(creation{urn, id}, true)
+	if ctx.Err() == nil { // or else Pulumi has hung up, and will not hear of the id
+		c.claimOnceSaved(req, id, spec)
 	}
 	if live == nil {
 		live = &lifecycle.Live{Spec: spec}
 	}
-	outputs := outputsOf(d, live, spec)
+	outputs := outputsOf(c.kind, live, spec).With(noteCreated, resource.String(c.add(c.urn, id)))
 	if err != nil {
-		return nil, partialFailure(id, outputs, err)
+		return nil, partialFailure(id, outputs.With(noteUnfinished, resource.Map(nil)), err)
 	}
-	return &rpc.CreateResponse{Id: id, Properties: outputs}, nil
+	return &rpc.CreateResponse{Id: id, Properties: toWire(outputs)}, nil
 }
 
-// claim passes a new resource to its URN. It runs after an interruption too, but
-// not once the engine has hung up, since then the stack will not hear of the id.
-func (s *server) claim(call context.Context, engine *operation.Engine, urn, id string) (claimed bool) {
-	if call.Err() != nil {
-		return false
-	}
-	outcome, err := engine.Run(call, operation.Request{
-		Op: operation.OpClaim, Owner: urn, ID: id, TakeOver: true, Wait: operation.WaitNever, Timeout: claimTimeout,
-	})
-	if err != nil {
-		s.host.warn(call, urn, fmt.Sprintf("%v; the next update will record the owner", err))
-	}
-	return err == nil && outcome.Live != nil && outcome.Live.Owner == lifecycle.OwnerTag(urn)
-}
-
-// foreseen is a resource as a preview knows it: all that spec leaves out is unknown.
+// foreseen is a resource as a preview knows it. A value that a preview shows must
+// be the final one, and the cloud may respell or add to anything but a name.
 func foreseen(d *resource.Descriptor, spec resource.Value) *lifecycle.Live {
 	live := &lifecycle.Live{Spec: spec}
 	for _, field := range d.Spec.Fields {
-		if !spec.Get(field.Name).IsSet() {
+		if !field.AutoName {
 			live.Spec = live.Spec.With(field.Name, resource.Unknown())
 		}
 	}
@@ -91,12 +65,11 @@ func foreseen(d *resource.Descriptor, spec resource.Value) *lifecycle.Live {
 	return live
 }
 
-func explainConflict(d *resource.Descriptor, urn string, conflict *lifecycle.ConflictError) error {
-	_, name := parseURN(urn)
-	adopt := fmt.Sprintf("to take it over, run `pulumi import %s %s %s`", d.Token, name, conflict.ID)
-	if conflict.Owner == lifecycle.OwnerTag(urn) {
-		return fmt.Errorf("%s already exists, and this resource made it. To replace it under the same name, "+
-			"set the resource option deleteBeforeReplace; %s", conflict.ID, adopt)
-	}
-	return fmt.Errorf("%w; %s", conflict, adopt)
+// explainConflict cannot rule out that the resource is this stack's: an import, a
+// rename and a kind without tags all leave it another owner than the URN.
+func (c call) explainConflict(conflict *lifecycle.ConflictError) error {
+	_, name := parseURN(c.urn)
+	return fmt.Errorf("%s already exists (owner: %s). If this replaces it, set the resource option deleteBeforeReplace. "+
+		"Otherwise choose another name, or take it over with `pulumi import %s %s %s`",
+		conflict.ID, cmp.Or(conflict.Owner, "none"), c.kind.Token, name, conflict.ID)
 }

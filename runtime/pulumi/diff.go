@@ -14,45 +14,49 @@ import (
 // Diff compares the program with the stack's state, as Pulumi's users expect:
 // drift shows after a refresh.
 func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
-	engine, err := s.engine(req.GetUrn())
+	c, err := s.callFor(req.GetUrn())
 	if err != nil {
 		return nil, err
 	}
-	d, news := engine.Descriptor(), fromWire(req.GetNews())
-	stored := storedLive(d, req.GetId(), fromWire(req.GetOlds()))
-	update := operation.Request{
-		Op: operation.OpUpdate, ID: req.GetId(), Spec: canonical(d.Spec, news),
-		Previous: previousSpec(d, fromWire(req.GetOldInputs())), Ignore: ignoredPaths(d, req.GetIgnoreChanges()),
-	}
-	plan, err := s.plan(ctx, engine, update, stored)
-	if err != nil {
-		return nil, err
+	olds, news := fromWire(req.GetOlds()), fromWire(req.GetNews())
+	c.see(c.urn, storedEntry(req.GetId(), olds))
+	diff, update, stored := newDiff(), c.updateRequest(req), storedLive(c.kind, req.GetId(), olds)
+	plan, err := c.plan(ctx, update, stored)
+	if err != nil && news.Equal(fromWire(req.GetOldInputs())) {
+		// A refresh asks too, and must record drift that no update can mend. Update gives the error.
+		diff.Changes = rpc.DiffResponse_DIFF_SOME
+		return diff.DiffResponse, nil
+	} else if err != nil {
+		return nil, failure(err)
 	}
 
-	diff := newDiff()
 	for _, change := range plan.Changes {
 		now := change.New
 		if !update.Spec.At(change.Path).IsSet() && update.Previous.At(change.Path).IsSet() {
 			now = resource.Value{} // the program shows a removal, whatever is sent for it
 		}
-		diff.add(d.Spec.ExportPath(resource.Pulumi, change.Path), diffKind(change.Old, now, change.Replace), false)
+		path, kind := readablePart(change.Path), diffKind(change.Old, now, change.Replace)
+		if len(path) < len(change.Path) {
+			kind = diffKind(stored.Spec.At(path), update.Spec.At(path), change.Replace)
+		}
+		diff.add(c.kind.Spec.ExportPath(resource.Pulumi, path), kind, false)
 	}
-	diff.addStateChanges(d, update, stored)
+	diff.addStateChanges(c.kind, update, stored)
 	// A replacement with a made-up name gets another, so the two can overlap.
 	diff.DeleteBeforeReplace = plan.DeleteFirst && !news.Get(noteAutoNamed).AsBool()
 	return diff.DiffResponse, nil
 }
 
-func (s *server) plan(ctx context.Context, engine *operation.Engine, update operation.Request, stored *lifecycle.Live) (*lifecycle.Plan, error) {
+func (c call) plan(ctx context.Context, update operation.Request, stored *lifecycle.Live) (*lifecycle.Plan, error) {
 	if !update.Spec.HasUnknown() {
 		ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 		defer cancel()
 		// What cannot be resolved may be made later in this deployment. If not, Update says so.
-		if resolved, err := engine.Resolve(ctx, update.Spec, stored); err == nil {
+		if resolved, err := c.engine.Resolve(ctx, update.Spec, stored); err == nil {
 			update.Spec = resolved
 		}
 	}
-	return engine.Diff(update, stored)
+	return c.engine.Diff(update, stored)
 }
 
 type detailedDiff struct{ *rpc.DiffResponse }

@@ -1,23 +1,16 @@
 package pulumi_test
 
 import (
-	"context"
-	"fmt"
 	"os"
 
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/pulumi"
 )
 
-// A plugin's main takes the schema and the registry from generated code, and
-// calls os.Exit(provider.Main()).
-func ExampleProvider_Serve() {
-	provider := pulumi.Provider{
-		Schema:   `{"name": "post", "version": "1.2.0"}`,
-		Registry: &lifecycle.Registry{Name: "post", Version: "1.2.0"},
-	}
-	if err := provider.Serve(context.Background(), []string{"--version"}, os.Stdout); err != nil {
-		fmt.Println(err)
-	}
+// A plugin's main calls the generated Main, which adds the schema, and passes the
+// result to os.Exit.
+func ExampleMain() {
+	os.Args = []string{"pulumi-resource-post", "--version"}
+	pulumi.Main(`{"name": "post", "version": "1.2.0"}`, &lifecycle.Registry{Name: "post", Version: "1.2.0"})
 	// Output: 1.2.0
 }

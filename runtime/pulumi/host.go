@@ -26,8 +26,12 @@ type host struct {
 	conn atomic.Pointer[grpc.ClientConn]
 }
 
+func dial(address string) (*grpc.ClientConn, error) {
+	return grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
+}
+
 func (h *host) attach(address string) error {
-	conn, err := grpc.NewClient("passthrough:///"+address, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
+	conn, err := dial(address)
 	if err != nil {
 		return fmt.Errorf("connecting to Pulumi at %s: %w", address, err)
 	}

@@ -26,6 +26,7 @@ func TestDiff(t *testing.T) {
 		"unknown":         {stored, propsWith(stored, "name", resource.Unknown()), nil, kinds{"name": "UPDATE_REPLACE"}},
 		"removed":         {stored, props(`{"name": "a"}`), nil, kinds{`tags["a.b"]`: "DELETE"}},
 		"never asked for": {`{"name": "a", "tags": {"a.b": "1"}, "__imported": true}`, props(`{"name": "a", "keep": true}`), nil, kinds{}},
+		"backslash":       {stored, props(`{"name": "a", "tags": {"a.b": "1", "c.\\": "2"}}`), nil, kinds{"tags": "UPDATE"}},
 		"control":         {stored, propsWith(stored, "keep", resource.Bool(true)), nil, kinds{"keep": "ADD"}},
 		"now secret":      {stored, propsWith(stored, "slotCount", resource.Int(2).Secret()), nil, kinds{"slotCount": "UPDATE"}},
 		"ignored":         {stored, props(`{"name": "a", "slotCount": 3, "tags": {"c": "2"}}`), []string{"slotCount", "tags.*", "nothing"}, kinds{}},
@@ -53,20 +54,20 @@ func TestOutputs(t *testing.T) {
 	inputs := propsWith(`{"name": "a", "pin": "1", "keep": true}`, "tags", resource.Map(map[string]resource.Value{"k": resource.String("v").Secret()}))
 	want := func(properties *structpb.Struct, want string) {
 		t.Helper()
-		if got := fromWire(properties).String(); got != want {
+		if got := fromWire(properties).With(noteCreated, resource.Value{}).String(); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
 	want(ok(s.Create(t.Context(), &rpc.CreateRequest{Urn: boxURN, Properties: inputs, Preview: true}))(t).GetProperties(),
 		`{keep: true, locks: (unknown), name: "a", pin: (secret), slotCount: (unknown), tags: (secret), url: (unknown)}`)
-	if len(c.boxes) > 0 {
+	if len(c.ids()) > 0 {
 		t.Fatal("a preview created a box")
 	}
 
 	const made = `{keep: true, name: "a", pin: (secret), tags: (secret), url: "post://box"}`
 	created := ok(s.Create(t.Context(), &rpc.CreateRequest{Urn: boxURN, Properties: inputs}))(t)
 	want(created.GetProperties(), made)
-	want(ok(s.Read(t.Context(), &rpc.ReadRequest{Urn: boxURN, Id: created.GetId(), Inputs: inputs}))(t).GetProperties(), made)
+	want(ok(s.Read(t.Context(), &rpc.ReadRequest{Urn: boxURN, Id: created.GetId(), Inputs: inputs, Properties: created.GetProperties()}))(t).GetProperties(), made)
 	want(ok(s.Read(t.Context(), &rpc.ReadRequest{Urn: boxURN, Id: created.GetId()}))(t).GetInputs(), `{__imported: true, name: "a", tags: {k: "v"}}`)
 
 	want(ok(s.Update(t.Context(), &rpc.UpdateRequest{
@@ -75,22 +76,13 @@ func TestOutputs(t *testing.T) {
 	}))(t).GetProperties(), `{keep: true, name: "a", pin: (secret), slotCount: (unknown), tags: (secret), url: "post://box"}`)
 }
 
-func TestReplacementThatFindsTheOldResourceKeepsIt(t *testing.T) {
+func TestPluginThatWasStartedByHandServesTheNextDeployment(t *testing.T) {
 	s, c := configured(t)
-	create := &rpc.CreateRequest{Urn: boxURN, Properties: props(`{"name": "a"}`)}
-	old := ok(s.Create(t.Context(), create))(t).GetId()
-
+	ok(s.Cancel(t.Context(), nil))(t) // the end of the preview
 	ok(s.Configure(t.Context(), &rpc.ConfigureRequest{}))(t)
-	replacement := ok(s.Create(t.Context(), create))(t).GetId()
-	ok(s.Delete(t.Context(), &rpc.DeleteRequest{Urn: boxURN, Id: old}))(t)
-	if !c.boxes[replacement].IsSet() {
-		t.Fatal("the replacement left no box")
-	}
-
-	ok(s.Configure(t.Context(), &rpc.ConfigureRequest{}))(t)
-	ok(s.Delete(t.Context(), &rpc.DeleteRequest{Urn: boxURN, Id: replacement}))(t)
-	if c.boxes[replacement].IsSet() {
-		t.Error("a later destroy kept the box")
+	ok(s.Create(t.Context(), &rpc.CreateRequest{Urn: boxURN, Properties: props(`{"name": "a"}`)}))(t)
+	if len(c.ids()) != 1 {
+		t.Errorf("the cloud has %v", c.ids())
 	}
 }
 

@@ -8,7 +8,6 @@ package pulumi
 import (
 	"context"
 	"fmt"
-	"io"
 	"net"
 	"os"
 	"os/signal"
@@ -25,52 +24,46 @@ import (
 // maxMessage is the engine's own limit. A whole cloud's schema is one message.
 const maxMessage = 400 << 20
 
-// Provider is a Pulumi plugin. The generated package beside schema.json makes one.
-type Provider struct {
-	// Schema is the text of schema.json.
-	Schema   string
-	Registry *lifecycle.Registry
-	// Poll is the pause between two looks at a resource. Zero means [operation.DefaultPoll].
-	Poll time.Duration
-}
-
-// Main is all of a plugin's main function, and returns its exit status. Pulumi
-// finds the program by the name pulumi-resource-<package>. The environment
-// variable FACET_POLL, a duration, overrides Poll.
-func (p Provider) Main() int {
+// Main serves a registry's kinds until Pulumi is done with them, and returns the
+// process's exit status. Schema is the text of schema.json; the generated package
+// beside that file passes it. Pulumi finds the program by the name
+// pulumi-resource-<package>.
+//
+// The environment variable FACET_POLL is the pause between two looks at a resource.
+func Main(schema string, registry *lifecycle.Registry) int {
+	args, s := os.Args[1:], &server{schema: schema, registry: registry}
+	if slices.Contains(args, "--version") || slices.Contains(args, "-version") {
+		fmt.Println(registry.Version)
+		return 0
+	}
 	if text := os.Getenv("FACET_POLL"); text != "" {
 		var err error
-		if p.Poll, err = time.ParseDuration(text); err != nil || p.Poll <= 0 {
+		if s.poll, err = time.ParseDuration(text); err != nil || s.poll <= 0 {
 			fmt.Fprintf(os.Stderr, "error: FACET_POLL must be a duration such as 2s, not %q\n", text)
 			return 2
 		}
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if err := p.Serve(ctx, os.Args[1:], os.Stdout); err != nil {
+	if err := s.serve(ctx, engineAddress(args)); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		return 1
 	}
 	return 0
 }
 
-// Serve listens on loopback and prints the port, as Pulumi expects. It returns
-// when ctx ends, or the engine whose address args end in has gone. With
-// --version it only prints the version.
-func (p Provider) Serve(ctx context.Context, args []string, stdout io.Writer) error {
-	if slices.Contains(args, "--version") || slices.Contains(args, "-version") {
-		_, err := fmt.Fprintln(stdout, p.Registry.Version)
-		return err
-	}
+// serve listens on loopback and prints the port, as Pulumi expects. It returns
+// when ctx ends, or the engine at address, if there is one, has gone.
+func (s *server) serve(ctx context.Context, address string) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	provider := newServer(ctx, p)
-	defer provider.host.detach()
-	if address := engineAddress(args); address != "" {
-		if err := provider.host.attach(address); err != nil {
+	s.serving = ctx
+	defer s.host.detach()
+	if address != "" {
+		if err := s.host.attach(address); err != nil {
 			return err
 		}
-		go provider.host.watch(ctx, stop)
+		go s.host.watch(ctx, stop)
 	}
 
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
@@ -79,21 +72,24 @@ func (p Provider) Serve(ctx context.Context, args []string, stdout io.Writer) er
 	}
 	defer listener.Close()
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	if _, err := fmt.Fprintln(stdout, port); err != nil {
+	if _, err := fmt.Println(port); err != nil {
 		return fmt.Errorf("telling Pulumi the port: %w", err)
 	}
 
-	server := grpc.NewServer(grpc.MaxRecvMsgSize(maxMessage))
-	rpc.RegisterResourceProviderServer(server, provider)
+	rpcServer := grpc.NewServer(grpc.MaxRecvMsgSize(maxMessage))
+	rpc.RegisterResourceProviderServer(rpcServer, s)
 	served := make(chan error, 1)
-	go func() { served <- server.Serve(listener) }()
+	go func() { served <- rpcServer.Serve(listener) }()
 	select {
 	case err := <-served:
 		return fmt.Errorf("serving Pulumi: %w", err)
 	case <-ctx.Done():
 		// Operations under way have been cancelled, and answer with their partial state.
-		defer time.AfterFunc(2*claimTimeout, server.Stop).Stop()
-		server.GracefulStop()
+		defer time.AfterFunc(claimTimeout, rpcServer.Stop).Stop()
+		rpcServer.GracefulStop()
+		if d := s.latest.Load(); d != nil {
+			d.awaitClaims(claimTimeout)
+		}
 		return nil
 	}
 }

@@ -3,8 +3,8 @@ package pulumi
 import (
 	"context"
 	"strings"
-	"sync"
 	"sync/atomic"
+	"time"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/codes"
@@ -12,40 +12,45 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/facetgen/facet/internal/operation"
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// server answers the engine for one provider resource, and so one configuration.
+// cancelPatience is within the five seconds that Pulumi gives the Cancel at a deployment's end.
+const cancelPatience = 3 * time.Second
+
+// server answers Pulumi for one provider resource, and so one configuration.
 type server struct {
 	rpc.UnimplementedResourceProviderServer
-	Provider
 
+	schema   string
+	registry *lifecycle.Registry
+	poll     time.Duration
+	// serving ends when the plugin is told to stop, or Pulumi has died.
+	serving context.Context
 	host    host
-	session atomic.Pointer[operation.Session] // nil until Configure
-	// maybeOld holds each [creation] of this deployment that may have been an
-	// earlier resource, found again.
-	maybeOld sync.Map
-
-	// running ends when the user interrupts the deployment.
-	running   context.Context
-	interrupt context.CancelFunc
+	// latest is nil until Configure. A plugin that was started by hand serves several.
+	latest atomic.Pointer[deployment]
 }
 
-func newServer(ctx context.Context, p Provider) *server {
-	s := &server{Provider: p}
-	s.running, s.interrupt = context.WithCancel(ctx)
-	return s
+// call is a request about one resource.
+type call struct {
+	*server
+	*deployment
+	urn    string
+	engine *operation.Engine
+	kind   *resource.Descriptor
 }
 
 func (s *server) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {
-	return &rpc.PluginInfo{Version: s.Registry.Version}, nil
+	return &rpc.PluginInfo{Version: s.registry.Version}, nil
 }
 
 func (s *server) GetSchema(_ context.Context, req *rpc.GetSchemaRequest) (*rpc.GetSchemaResponse, error) {
 	if req.GetVersion() != 0 {
 		return nil, status.Errorf(codes.InvalidArgument, "there is no schema format %d", req.GetVersion())
 	}
-	return &rpc.GetSchemaResponse{Schema: s.Schema}, nil
+	return &rpc.GetSchemaResponse{Schema: s.schema}, nil
 }
 
 // Attach serves PULUMI_DEBUG_PROVIDERS, under which the plugin is started by hand.
@@ -53,19 +58,13 @@ func (s *server) Attach(_ context.Context, req *rpc.PluginAttach) (*emptypb.Empt
 	return &emptypb.Empty{}, s.host.attach(req.GetAddress())
 }
 
+// Cancel comes with each Ctrl-C, and at the end of every deployment.
 func (s *server) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error) {
-	s.interrupt()
-	return &emptypb.Empty{}, nil
-}
-
-// interruptible returns a context that [server.Cancel] ends too.
-func (s *server) interruptible(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	forget := context.AfterFunc(s.running, cancel)
-	return ctx, func() {
-		forget()
-		cancel()
+	if d := s.latest.Load(); d != nil {
+		d.cancel()
+		d.awaitClaims(cancelPatience)
 	}
+	return &emptypb.Empty{}, nil
 }
 
 // parseURN splits urn:pulumi:stack::project::parent$token::name.
@@ -79,21 +78,22 @@ func parseURN(urn string) (token, name string) {
 
 func (s *server) descriptor(urn string) (*resource.Descriptor, error) {
 	token, _ := parseURN(urn)
-	kind := s.Registry.Kind(token)
+	kind := s.registry.Kind(token)
 	if kind == nil {
-		return nil, status.Errorf(codes.InvalidArgument, "version %s of this provider has no resource type %q", s.Registry.Version, token)
+		return nil, status.Errorf(codes.InvalidArgument, "version %s of this provider has no resource type %q", s.registry.Version, token)
 	}
 	return kind.Descriptor, nil
 }
 
-func (s *server) engine(urn string) (*operation.Engine, error) {
-	d, err := s.descriptor(urn)
+func (s *server) callFor(urn string) (call, error) {
+	kind, err := s.descriptor(urn)
 	if err != nil {
-		return nil, err
+		return call{}, err
 	}
-	session := s.session.Load()
-	if session == nil {
-		return nil, status.Error(codes.FailedPrecondition, "the provider is not configured")
+	d := s.latest.Load()
+	if d == nil {
+		return call{}, status.Error(codes.FailedPrecondition, "the provider is not configured")
 	}
-	return session.Engine(d.Token)
+	engine, err := d.session.Engine(kind.Token)
+	return call{server: s, deployment: d, urn: urn, engine: engine, kind: kind}, err
 }

@@ -1,24 +1,25 @@
 package pulumi
 
 import (
-	"slices"
-	"strings"
-
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
 // A stack stores a resource's inputs as the program wrote them, and as its
 // outputs all that the cloud reported, both under the schema's Pulumi names.
-// These notes among the inputs are all that the provider adds. Users' stacks
-// hold them, so their names and meanings must never change.
+// These notes are all that the provider adds, and any may be absent. Users'
+// stacks hold them, so their names and meanings must never change.
 const (
-	// noteAutoNamed is true when Check made the name up.
+	// noteAutoNamed, an input, is true when Check made the name up.
 	noteAutoNamed = "__autoNamed"
-	// noteImported is true while the inputs are the cloud's values, not a program's.
+	// noteImported, an input, is true while the inputs are the cloud's values, not a program's.
 	noteImported = "__imported"
+	// noteCreated, an output, is the time of the create. It tells apart two entries with one id.
+	noteCreated = "__created"
+	// noteUnfinished, an output, is there from a failed create or update to the next
+	// that succeeds. It holds the inputs that the cloud took meanwhile, since Pulumi
+	// stores the old inputs after a failed update.
+	noteUnfinished = "__unfinished"
 )
 
 // canonical reads the fields of o out of properties. It passes over other keys,
@@ -36,17 +37,40 @@ func storedLive(d *resource.Descriptor, id string, outputs resource.Value) *life
 	return &lifecycle.Live{ID: id, Spec: canonical(d.Spec, outputs), Outputs: canonical(d.Outputs, outputs)}
 }
 
-// previousSpec is what a program last asked for. After an import there is none,
-// so a field that the first program leaves out has not been removed.
-func previousSpec(d *resource.Descriptor, oldInputs resource.Value) resource.Value {
-	if !oldInputs.IsSet() || oldInputs.Get(noteImported).AsBool() {
-		return resource.Value{}
+func storedEntry(id string, outputs resource.Value) entry {
+	return entry{id, outputs.Get(noteCreated).AsString()}
+}
+
+// previousSpec is what programs have asked for since the last success. After an
+// import there is none, so a field that the first program leaves out has not been removed.
+func previousSpec(d *resource.Descriptor, inputs, outputs resource.Value) resource.Value {
+	if inputs.Get(noteImported).AsBool() {
+		inputs = resource.Value{}
 	}
-	return canonical(d.Spec, oldInputs)
+	if taken := outputs.Get(noteUnfinished); taken.Len() > 0 {
+		inputs = overlay(inputs, taken)
+	}
+	if !inputs.IsSet() {
+		return inputs
+	}
+	return canonical(d.Spec, inputs)
+}
+
+// overlay returns top, with those entries of base that it lacks, at any depth of maps.
+func overlay(base, top resource.Value) resource.Value {
+	if !top.IsSet() {
+		return base
+	}
+	if top.Kind() == resource.KindMap {
+		for key, item := range base.Entries() {
+			top = top.With(key, overlay(item, top.Get(key)))
+		}
+	}
+	return top
 }
 
 // outputsOf returns what the cloud reports, and from spec what it never does.
-func outputsOf(d *resource.Descriptor, live *lifecycle.Live, spec resource.Value) *structpb.Struct {
+func outputsOf(d *resource.Descriptor, live *lifecycle.Live, spec resource.Value) resource.Value {
 	observed := live.Spec
 	for _, field := range d.Spec.Fields {
 		asked, value := spec.Get(field.Name), observed.Get(field.Name)
@@ -55,9 +79,23 @@ func outputsOf(d *resource.Descriptor, live *lifecycle.Live, spec resource.Value
 		}
 		observed = observed.With(field.Name, secretLike(value, asked))
 	}
-	outputs := toWire(d.Spec.Export(resource.Pulumi, d.Spec.Normalize(observed)))
+	outputs := d.Spec.Export(resource.Pulumi, d.Spec.Normalize(observed))
 	for name, value := range d.Outputs.Export(resource.Pulumi, d.Outputs.Normalize(live.Outputs)).Entries() {
-		outputs.Fields[name] = valueToWire(value)
+		outputs = outputs.With(name, value)
+	}
+	return outputs
+}
+
+// keeping adds the notes and the secret marks of the old outputs to the new. The
+// cloud can still hold a secret that the inputs no longer do.
+func keeping(d *resource.Descriptor, olds, outputs resource.Value) resource.Value {
+	for name, old := range olds.Entries() {
+		switch {
+		case name == noteCreated, name == noteUnfinished:
+			outputs = outputs.With(name, old)
+		case old.IsSecret() && d.Spec.FieldIn(resource.Pulumi, name) != nil:
+			outputs = outputs.With(name, outputs.Get(name).Secret())
+		}
 	}
 	return outputs
 }
@@ -69,20 +107,4 @@ func secretLike(v, source resource.Value) resource.Value {
 		return v.Secret()
 	}
 	return v
-}
-
-// ignoredPaths reads ignoreChanges. As the engine does, it passes over a path that names nothing.
-func ignoredPaths(d *resource.Descriptor, patterns []string) []resource.Path {
-	var paths []resource.Path
-	for _, pattern := range patterns {
-		pattern = strings.NewReplacer(`["*"]`, "[*]", ".*", "[*]").Replace(pattern)
-		if slices.Contains([]string{"*", "[*]"}, pattern) {
-			for _, field := range d.Spec.Fields {
-				paths = append(paths, resource.PathOf(field.Name))
-			}
-		} else if path, err := d.Spec.ImportPath(resource.Pulumi, strings.TrimSuffix(pattern, "[*]")); err == nil {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }

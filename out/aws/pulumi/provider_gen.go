@@ -18,7 +18,7 @@ var _ [len("this generated code is too old for the Facet runtime: run facet gene
 //go:embed schema.json
 var schema string
 
-// Provider returns the plugin that serves the generated registry.
-func Provider(registry *lifecycle.Registry) plugin.Provider {
-	return plugin.Provider{Schema: schema, Registry: registry}
+// Main runs the plugin for the generated registry, and returns the process's exit status.
+func Main(registry *lifecycle.Registry) int {
+	return plugin.Main(schema, registry)
 }

@@ -43,8 +43,8 @@ func (g generator) glue() *jen.File {
 	file.Comment("//go:embed schema.json")
 	file.Var().Id("schema").String()
 	file.Line()
-	file.Add(gocode.Comment("Provider returns the plugin that serves the generated registry.")).
-		Func().Id("Provider").Params(jen.Id("registry").Op("*").Qual(gocode.Lifecycle, "Registry")).Qual(runtimePath, "Provider").
-		Block(jen.Return(jen.Qual(runtimePath, "Provider").Values(gocode.Key("Schema", jen.Id("schema")), gocode.Key("Registry", jen.Id("registry")))))
+	file.Add(gocode.Comment("Main runs the plugin for the generated registry, and returns the process's exit status.")).
+		Func().Id("Main").Params(jen.Id("registry").Op("*").Qual(gocode.Lifecycle, "Registry")).Int().
+		Block(jen.Return(jen.Qual(runtimePath, "Main").Call(jen.Id("schema"), jen.Id("registry"))))
 	return file
 }
