@@ -135,13 +135,15 @@ func bindCloudControl(d *draft, root *source.Node) {
 	}
 	listBy, listable := listInputs(d, handlers.Get("list"))
 	transforms := transformsOf(d, root)
+	// The function outlives the parsed file, and must not keep it in memory.
+	updatable, deleteFirst := handlers.Get("update") != nil, root.Get("replacementStrategy").String() == "delete_then_create"
 	d.api = func() *mapping {
 		var paths []string
 		for _, path := range identifier {
 			paths = append(paths, dotted(d.lookUp(path)))
 		}
 		api := block().text("driver", "cloudcontrol").text("type", d.origin).put("identifier", textList(paths)).text("tags", dotted(d.spec.follow(tags)))
-		if handlers.Get("update") == nil {
+		if !updatable {
 			api.value("update", resource.Bool(false))
 		}
 		if !listable {
@@ -155,8 +157,7 @@ func bindCloudControl(d *draft, root *source.Node) {
 		for _, t := range transforms {
 			respelt.text(dotted(d.spec.follow(t.path)), t.expression)
 		}
-		return api.put("listBy", textList(parents)).flag("deleteFirst", root.Get("replacementStrategy").String() == "delete_then_create").
-			child("transforms", respelt)
+		return api.put("listBy", textList(parents)).flag("deleteFirst", deleteFirst).child("transforms", respelt)
 	}
 }
 

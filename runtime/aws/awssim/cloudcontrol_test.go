@@ -1,6 +1,7 @@
 package awssim_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -53,4 +54,19 @@ func TestCloudControl(t *testing.T) {
 	a.wait(3 * time.Second)
 	equal(t, "a write-only property that the patch left out", a.Resources(*vault)[0].Properties["Key"], nil)
 	wantError(t, errorOf(client.ListResources(ctx, &cloudcontrol.ListResourcesInput{TypeName: vault})), "UnsupportedActionException", "LIST")
+}
+
+func TestARequiredPropertyThatIsCreateOnlyAndWriteOnlyBarsEveryUpdate(t *testing.T) {
+	a, vault := newAccount(t, awssim.Options{Speed: awssim.Instant}), new("Test::Lab::Vault")
+	schema := strings.NewReplacer(`["Name"]`, `["Key"]`, `"createOnlyProperties": [`, `"createOnlyProperties": ["/properties/Key", `).Replace(vaultSchema)
+	equal(t, "registration", a.RegisterType([]byte(schema)), nil)
+	client := cloudcontrol.NewFromConfig(a.cfg)
+	must(client.CreateResource(t.Context(), &cloudcontrol.CreateResourceInput{TypeName: vault, DesiredState: new(`{"Name": "v", "Key": "k"}`)}))
+	for patch, code := range map[string]string{
+		`[{"op": "add", "path": "/Size", "value": 2}]`:  "ValidationException",
+		`[{"op": "add", "path": "/Key", "value": "k"}]`: "NotUpdatableException",
+	} {
+		in := &cloudcontrol.UpdateResourceInput{TypeName: vault, Identifier: new("v"), PatchDocument: &patch}
+		wantError(t, errorOf(client.UpdateResource(t.Context(), in)), code, "Key")
+	}
 }

@@ -186,6 +186,7 @@ func (t *resourceType) patched(current doc, text string) (doc, *apiError) {
 			return nil, refuse("ValidationException", "Invalid patch update: readOnlyProperties [%s] cannot be updated", pointer(path))
 		}
 	}
+	refusal := t.validate(model) // before the unread create-only values are back, so a required one is missed
 	for _, path := range slices.Concat(t.createOnly, t.identifier) {
 		if !sameJSON(valuesAt(model, path), valuesAt(before, path)) {
 			return nil, refuse("NotUpdatableException", "Invalid patch update: createOnlyProperties [%s] cannot be updated", pointer(path))
@@ -194,7 +195,7 @@ func (t *resourceType) patched(current doc, text string) (doc, *apiError) {
 			setAt(model, path, kept[0])
 		}
 	}
-	return model, t.validate(model)
+	return model, refusal
 }
 
 func (s *Simulator) deleteResource(r *request) (doc, *apiError) {

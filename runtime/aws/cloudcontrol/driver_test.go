@@ -91,10 +91,11 @@ func TestPatchesKeepWriteOnlyAndSpareImmutableProperties(t *testing.T) {
 	equal(t, "seed after a replacement under the same name", w.property(userType, "Seed"), `"t"`)
 }
 
-func TestPatchSparesAnImmutableValueInsideAWriteOnlyOne(t *testing.T) {
+func TestPatchSparesWhatIsImmutableAndWriteOnlyByNesting(t *testing.T) {
 	w := newWorld(t, route, routeBinding)
-	w.apply(`{"api": "a", "weight": 1, "source": {"topic": "t", "key": "k"}}`)
-	w.apply(`{"api": "a", "weight": 2, "source": {"topic": "t", "key": "k"}}`)
+	for _, weight := range []string{"1", "2"} {
+		w.apply(`{"api": "a", "weight": ` + weight + `, "source": {"topic": "t", "key": "k"}, "target": {"vpc": {"id": "v", "role": "r"}}}`)
+	}
 	equal(t, "patch", w.lastPatch(), `[{"op":"add","path":"/Weight","value":2},{"op":"add","path":"/Source","value":{"Key":"k"}}]`)
 }
 

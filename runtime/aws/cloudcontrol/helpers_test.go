@@ -75,8 +75,8 @@ const userSchema = `{
 	"createOnlyProperties": ["/properties/Database", "/properties/Slot", "/properties/Seed", "/properties/Login/Realm"]
 }`
 
-// route has a parent that its list handler needs, a value that AWS respells, and an
-// immutable property inside a write-only one.
+// route has a parent that its list handler needs, a value that AWS respells, and
+// immutable and write-only properties inside each other.
 var (
 	route = &resource.Descriptor{
 		Name: "web.Route", Kind: "WebRoute",
@@ -85,6 +85,9 @@ var (
 			&resource.Field{Name: "host", Immutable: true},
 			&resource.Field{Name: "weight", Type: resource.Type{Kind: resource.TypeInteger}},
 			&resource.Field{Name: "source", WriteOnly: true, Type: nested(&resource.Field{Name: "topic", Immutable: true}, &resource.Field{Name: "key"})},
+			&resource.Field{Name: "target", Type: nested(&resource.Field{Name: "vpc", Immutable: true, Type: nested(
+				&resource.Field{Name: "id"}, &resource.Field{Name: "role", WriteOnly: true},
+			)})},
 			&resource.Field{Name: "tags", Type: resource.Type{Kind: resource.TypeMap, Items: &resource.Type{}}},
 		),
 		Outputs: object(&resource.Field{Name: "id"}),
@@ -96,9 +99,10 @@ var (
 
 const routeSchema = `{
 	"typeName": "Test::Web::Route",
-	"properties": {"Id": {"type": "string"}, "Api": {}, "Host": {}, "Weight": {}, "Source": {}, "Tags": {}},
-	"primaryIdentifier": ["/properties/Id"], "readOnlyProperties": ["/properties/Id"], "writeOnlyProperties": ["/properties/Source"],
-	"createOnlyProperties": ["/properties/Api", "/properties/Host", "/properties/Source/Topic"],
+	"properties": {"Id": {"type": "string"}, "Api": {}, "Host": {}, "Weight": {}, "Source": {}, "Target": {}, "Tags": {}},
+	"primaryIdentifier": ["/properties/Id"], "readOnlyProperties": ["/properties/Id"],
+	"writeOnlyProperties": ["/properties/Source", "/properties/Target/Vpc/Role"],
+	"createOnlyProperties": ["/properties/Api", "/properties/Host", "/properties/Source/Topic", "/properties/Target/Vpc"],
 	"propertyTransform": {"/properties/Host": "$lowercase(Host)"},
 	"handlers": {"create": {}, "read": {}, "update": {}, "delete": {}, "list": {"handlerSchema": {"oneOf": [{"required": ["Api"]}]}}}
 }`

@@ -23,7 +23,7 @@ type operation struct {
 func (d *driver) patch(req lifecycle.UpdateRequest) (string, error) {
 	spec := d.descriptor.Spec
 	before := d.codec.Encode(spec, req.Live.Spec, nil)
-	after := d.codec.Encode(spec, patchable(&resource.Type{Kind: resource.TypeObject, Object: spec}, req.Spec, false), nil)
+	after := d.codec.Encode(spec, patchable(&resource.Type{Kind: resource.TypeObject, Object: spec}, req.Spec, false, false), nil)
 	properties, _ := req.Live.Raw.(resource.Value)
 	var operations []operation
 	for _, field := range spec.Fields {
@@ -39,19 +39,18 @@ func (d *driver) patch(req lifecycle.UpdateRequest) (string, error) {
 	return string(text), err
 }
 
-// patchable leaves out the immutable values that no read shows: those that are write-only
-// themselves, or lie in one that is.
-func patchable(t *resource.Type, v resource.Value, unseen bool) resource.Value {
-	if t.Kind.IsCollection() {
-		return v.MapItems(func(item resource.Value) resource.Value { return patchable(t.Items, item, unseen) })
+// patchable leaves out the values that are both immutable and write-only, each by its own
+// flag or by that of an object around it.
+func patchable(t *resource.Type, v resource.Value, immutable, writeOnly bool) resource.Value {
+	switch {
+	case immutable && writeOnly:
+		return resource.Value{}
+	case t.Kind.IsCollection():
+		return v.MapItems(func(item resource.Value) resource.Value { return patchable(t.Items, item, immutable, writeOnly) })
 	}
 	for name, item := range v.Entries() {
-		switch field := t.Object.Field(name); {
-		case field == nil:
-		case field.Immutable && (unseen || field.WriteOnly):
-			v = v.With(name, resource.Value{})
-		default:
-			v = v.With(name, patchable(&field.Type, item, unseen || field.WriteOnly))
+		if field := t.Object.Field(name); field != nil {
+			v = v.With(name, patchable(&field.Type, item, immutable || field.Immutable, writeOnly || field.WriteOnly))
 		}
 	}
 	return v
