@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
 
 	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/awssim"
@@ -38,14 +39,7 @@ func TestRandomLifecycles(t *testing.T) {
 	total := map[string]int{}
 	for seed := *firstSeed; seed < *firstSeed+*lifecycles; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				w := newWorld(t, seed, total)
-				if seed%2 == 0 {
-					w.live(services{w})
-				} else {
-					w.live(fleets{w})
-				}
-			})
+			runLifecycle(t, seed, total)
 		})
 	}
 	t.Log(total)
@@ -54,6 +48,27 @@ func TestRandomLifecycles(t *testing.T) {
 			t.Errorf("there was never a %s", event)
 		}
 	}
+}
+
+func TestASeedReplaysExactly(t *testing.T) {
+	for seed := range uint64(10) {
+		if first, second := runLifecycle(t, seed, map[string]int{}), runLifecycle(t, seed, map[string]int{}); !slices.Equal(first, second) {
+			t.Errorf("seed %d:\n%s\nand then:\n%s", seed, strings.Join(first, "\n"), strings.Join(second, "\n"))
+		}
+	}
+}
+
+func runLifecycle(t *testing.T, seed uint64, total map[string]int) (history []string) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t, seed, total)
+		if seed%2 == 0 {
+			w.live(services{w})
+		} else {
+			w.live(fleets{w})
+		}
+		history = w.history
+	})
+	return history
 }
 
 // plan is a random spec, and what should come of it.
@@ -188,6 +203,7 @@ func (w *world) persist(program func(ctx context.Context, cfg aws.Config) error)
 		ctx, kill := context.WithCancel(w.t.Context())
 		cfg := w.sim.Config()
 		cfg.HTTPClient = process{w.sim, ctx}
+		cfg.Retryer = func() aws.Retryer { return retry.NewStandard(func(o *retry.StandardOptions) { o.Backoff = w }) }
 		w.mu.Lock()
 		w.kill, w.callsLeft = kill, max(w.faults.IntN(24)-w.faults.IntN(24), 0) // more often early, and half the time never
 		downtime := time.Duration(w.faults.IntN(3)*w.faults.IntN(8)) * time.Second
@@ -200,6 +216,13 @@ func (w *world) persist(program func(ctx context.Context, cfg aws.Config) error)
 		}
 		time.Sleep(downtime)
 	}
+}
+
+// BackoffDelay is the SDK's jitter, but from the seed.
+func (w *world) BackoffDelay(attempt int, _ error) (time.Duration, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return time.Duration(w.faults.Int64N(int64(time.Second << attempt))), nil
 }
 
 func (w *world) fatalf(format string, args ...any) {

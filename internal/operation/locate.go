@@ -202,6 +202,15 @@ func (s *stepper) search(ctx context.Context, found *survey) error {
 	if found.namesake != nil && s.owns(found.namesake) {
 		found.add(found.namesake)
 	}
+	if former := s.name(s.req.Previous); former != "" && former != name && s.state.ID == "" {
+		live, err := s.read(ctx, former)
+		if err != nil {
+			return err
+		}
+		if live != nil && s.owns(live) {
+			found.add(live)
+		}
+	}
 	if !s.req.Scan {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package operation_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,5 +56,34 @@ func TestAKindWithoutTagsAsksForItsID(t *testing.T) {
 	if errorAs[*lifecycle.ConflictError](t, err).ID != "w" || !strings.HasPrefix(err.Error(), "plan ShopWidget") ||
 		!strings.Contains(err.Error(), "cannot record an owner") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Clouds hold these, so a later release must arrive at the same ones to know its resources.
+func TestOwnerTagsAndClientTokensNeverChange(t *testing.T) {
+	c := newCloud(false)
+	req := apply(`{"size":1,"mode":"quick","peers":["b","a"],"limits":{"high":2},"tags":{"é":"\"x\""},"purge":true}`)
+	req.Owner = "urn:pulumi:dev::shop::a:b$c:d::web"
+	made := c.must(t, req).Live
+	c.must(t, operation.Request{Op: operation.OpDelete, ID: made.ID})
+	successor := c.must(t, req).Live
+	got := []string{made.Owner, made.Token, successor.Token}
+	want := []string{
+		"urn:pulumi:dev::shop::a:b_c:d::web@d35fbf31fa9d4d81ca9b7d1c4893ec4d",
+		"ec86a1ce04469c389f19c497d69bf1bc", "930e19b0af1593cea0be9f365d90bb2b",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestThePreviousSpecLeadsToARenamedResource(t *testing.T) {
+	for owner, want := range map[string][]string{"me": {"create w", "create v", "delete w"}, "you": {"create w", "create v"}} {
+		c := newCloud(true)
+		first, renamed := apply(`{"name":"w"}`), apply(`{"name":"v"}`)
+		first.Owner, renamed.Previous = owner, first.Spec
+		c.must(t, first)
+		c.must(t, renamed)
+		c.expectWrites(t, want...)
 	}
 }

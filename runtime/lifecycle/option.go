@@ -19,7 +19,7 @@ func WithID(id string) Option {
 }
 
 // WithPrevious names the spec that was last applied, so that removed fields are cleared
-// or return to their defaults.
+// or return to their defaults, and a change of name replaces the resource.
 func WithPrevious[Spec any](spec Spec) Option {
 	return func(o *options) { o.Previous = resource.Encode(spec) }
 }
