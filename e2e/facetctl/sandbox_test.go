@@ -88,3 +88,18 @@ func TestTheManual(t *testing.T) {
 		t.Errorf("the AWS CLI's saved output was not diagnosed, or nothing was restored:\n%s", all)
 	}
 }
+
+func TestTheManualsOwnCommandCompiles(t *testing.T) {
+	dir := harness.Module(t, "example.com/shop")
+	harness.Write(t, filepath.Join(dir, "main.go"), `package main
+
+import (
+	"os"
+
+	"github.com/facetgen/facet/out/aws/go/registry"
+	"github.com/facetgen/facet/runtime/ctl"
+)
+
+`+manual.Block(t, "facetctl.md", "ctl.Program"))
+	harness.Run(t, dir, nil, "go", "list", "-export", ".")
+}

@@ -167,6 +167,16 @@ func Must(t testing.TB, err error) {
 	}
 }
 
+// WantText fails the test for each fragment that the text lacks.
+func WantText(t testing.TB, text string, fragments ...string) {
+	t.Helper()
+	for _, fragment := range fragments {
+		if !strings.Contains(text, fragment) {
+			t.Errorf("no %q in:\n%.4000s", fragment, text)
+		}
+	}
+}
+
 // FreeAddress returns a loopback address that nothing listens on.
 func FreeAddress() (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

@@ -2,26 +2,17 @@
 package manual
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/fences"
 )
-
-// A block in a list item is indented.
-var fence = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
 
 // Blocks returns a page's code blocks in a language, or all of them for "".
 func Blocks(t testing.TB, page, language string) []string {
 	t.Helper()
-	var blocks []string
-	for _, match := range fence.FindAllStringSubmatch(harness.Read(t, harness.Root("docs", page)), -1) {
-		if language == "" || match[1] == language {
-			blocks = append(blocks, match[2])
-		}
-	}
-	return blocks
+	return fences.In(harness.Read(t, harness.Root("docs", page)), language)
 }
 
 // Block returns the first code block of a page that holds the text.
