@@ -72,6 +72,9 @@ func TestTheDeploymentAndItsRoles(t *testing.T) {
 	harness.Write(t, policy, "---\n"+`{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [{level: Metadata, userGroups: ["system:serviceaccounts"]}]}`)
 	cluster := kubetest.New(t, "audit-policy-file", policy, "audit-log-path", audit)
 	cluster.Kubectl(t, "apply", "-f", filepath.Join(kubeform, "install"))
+	if early := harness.Exec(t, "", nil, harness.Command(t, "facet-controller"), "--kubeconfig", cluster.Kubeconfig); early.Code != 1 || !strings.Contains(early.Stderr, "has no CRD") {
+		t.Errorf("without CRDs: %+v", early)
+	}
 	cluster.InstallCRDs(t, filepath.Join(kubeform, "crds", crdFiles[0]))
 	w := worldIn(t, cluster, awssim.Start(t, awssim.Options{Speed: awssim.Instant}))
 	container := podTemplate(t, cluster).Containers[0]
@@ -93,6 +96,10 @@ func TestTheDeploymentAndItsRoles(t *testing.T) {
 	web.await("Ready")
 	w.serves(standby.addresses["metrics"]+"/metrics", `facet_events_total{kind="EcsService",reason="Updating",type="Normal"} 1`,
 		`facet_objects{kind="Ec2Fleet",phase="Running"} 1`, `facet_objects{kind="EcsService",phase="Failed"} 0`)
+
+	// A CRD takes its resources along, and the other kinds are still served.
+	cluster.Kubectl(t, "delete", "-f", filepath.Join(kubeform, "crds", crdFiles[1]))
+	w.expectSizes(fleet, none)
 	w.handle(secret("aws", keys)).delete()
 	web.await("SecretMissing")
 	w.serves(standby.addresses["metrics"]+"/metrics", `facet_objects{kind="EcsService",phase="Failed"} 1`)

@@ -27,7 +27,7 @@ import (
 const (
 	// stepTimeout frees a worker from a cloud that does not answer.
 	stepTimeout = 2 * time.Minute
-	// lookTimeout cuts short the retries of the one read that is no part of a step.
+	// lookTimeout cuts short the retries of a read that is no part of a step.
 	lookTimeout = 15 * time.Second
 	// releaseTimeout bounds the attempt to remove the owner from a resource that stays.
 	releaseTimeout = time.Minute
@@ -114,7 +114,11 @@ func (r *reconciler) store(ctx context.Context, o *object) error {
 	if err != nil {
 		return err
 	}
-	return o.leaveTrace(ctx, r.client)
+	if err := o.leaveTrace(ctx, r.client); client.IgnoreNotFound(err) != nil {
+		// Only a restore needs it, so it must not hold the operation up. The next step tries again.
+		ctrllog.FromContext(ctx).Error(err, "Cannot write the annotation", "key", o.traceKey())
+	}
+	return nil
 }
 
 func afterWrite(err error, after time.Duration) (reconcile.Result, error) {

@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/yaml"
 
@@ -209,6 +210,24 @@ func TestARestoredObjectFindsAResourceWithoutTags(t *testing.T) {
 	b.load(func(stored *unstructured.Unstructured) { stored.SetUID("uid-restored") })
 	if status := b.settle("a"); !strings.Contains(status, `"phase":"Running"`) || strings.Contains(status, "uid-a") || b.vault.writes != 0 {
 		t.Errorf("%d writes: %s", b.vault.writes, status)
+	}
+}
+
+// An admission policy may forbid annotations that it does not know.
+func TestARefusedAnnotationHoldsNothingUp(t *testing.T) {
+	b := newBench(t)
+	refusals := 0
+	b.client = interceptor.NewClient(b.client.(client.WithWatch), interceptor.Funcs{
+		Patch: func(ctx context.Context, c client.WithWatch, o client.Object, patch client.Patch, opts ...client.PatchOption) error {
+			if text, _ := patch.Data(o); strings.Contains(string(text), "annotations") {
+				refusals++
+				return errors.New("denied")
+			}
+			return c.Patch(ctx, o, patch, opts...)
+		},
+	})
+	if status := b.put("a", `"shelves": 2`); !strings.Contains(status, `"phase":"Running"`) || refusals == 0 {
+		t.Errorf("after %d refusals: %s", refusals, status)
 	}
 }
 
