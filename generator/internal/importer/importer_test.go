@@ -139,6 +139,7 @@ func TestMarkdownBecomesProse(t *testing.T) {
 		"One of:\n  +  a + b\n\n* c\n-1 is none":                                   "One of:\n\n• a + b\n\n• c\n-1 is none",
 		"In the *User Guide*. **Note:** _all_ (*default*)":                         "In the User Guide. Note: all (default)",
 		"s3:* or a*b*c, 2 * 3 * 4, `*x*`, *.a.* and ^[a]*$|b*":                     "s3:* or a*b*c, 2 * 3 * 4, `*x*`, *.a.* and ^[a]*$|b*",
+		"*TRIM_HORIZON* or **use ``x`` now**, *.html, *jpg":                        "TRIM_HORIZON or use ``x`` now, *.html, *jpg",
 		"Not my_own_name, ' _', '_' or _private":                                   "Not my_own_name, ' _', '_' or _private",
 		"Steps:\n  1.  Stop.\n  2.  Go [on](../x#y).":                              "Steps:\n\n1. Stop.\n\n2. Go on.",
 		"<p>Set <code>a</code> &amp; <b>b</b>:</p>\n<ul> <li> <p>x</p> </li></ul>": "Set `a` & b:\n\n• x",
@@ -152,7 +153,7 @@ func TestMarkdownBecomesProse(t *testing.T) {
 }
 
 func TestNumbersAndFlagsMayBeText(t *testing.T) {
-	scalar := regexp.MustCompile(`("(?:` + strings.Join(slices.Concat(flagKeywords, numberKeywords), "|") + `)": )(true|false|-?[\d.]+)([,}\s])`)
+	scalar := regexp.MustCompile(`("(?:` + strings.Join(slices.Concat(flagKeywords, numberKeywords), "|") + `|default)": )(true|false|-?[\d.]+)([,}\s])`)
 	for name, format := range formats {
 		plain := fixture(t, name)
 		quoted := scalar.ReplaceAll(plain, []byte(`$1"$2"$3`))

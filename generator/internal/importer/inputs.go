@@ -144,14 +144,25 @@ func unquote(node *source.Node) {
 			continue
 		}
 		if slices.Contains(flagKeywords, entry.Key) {
-			if flag, err := strconv.ParseBool(strings.TrimSpace(value.Text)); err == nil {
-				value.Scalar = resource.Bool(flag)
-			}
+			value.Scalar = readAs(resource.TypeBoolean, value.Text)
 		} else if slices.Contains(numberKeywords, entry.Key) {
-			if number, err := strconv.ParseFloat(strings.TrimSpace(value.Text), 64); err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
-				value.Scalar = resource.Number(number)
-			}
+			value.Scalar = readAs(resource.TypeNumber, value.Text)
 		}
 		value.Kind = value.Scalar.Kind()
 	}
+}
+
+// readAs returns the flag or the number that text spells, if the type is one, or else the text.
+func readAs(kind resource.TypeKind, text string) resource.Value {
+	switch kind {
+	case resource.TypeBoolean:
+		if flag, err := strconv.ParseBool(strings.TrimSpace(text)); err == nil {
+			return resource.Bool(flag)
+		}
+	case resource.TypeInteger, resource.TypeNumber:
+		if number, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil && math.Abs(number) <= math.MaxFloat64 {
+			return resource.Number(number)
+		}
+	}
+	return resource.String(text)
 }

@@ -10,7 +10,7 @@ var (
 	// Each of these three matches code first, so that what looks like a mark in it is passed over.
 	codeOrTag      = regexp.MustCompile(codeSpan + `|<a\s[^<>]*?href="(https?://[^"\s]+)"[^<>]*>([^<>]*)</a>|</?(p|ul|ol|li|br|note|important|code|b|i|em|strong) ?/?>`)
 	codeOrLink     = regexp.MustCompile(codeSpan + `|\[([^\[\]\n]+)\]\(((?:https?://|\.\./)[^\s()]+)\)`)
-	codeOrEmphasis = regexp.MustCompile(codeSpan + `|\B\*{1,3}(` + emphasised + `)\*{1,3}\B|\b__?(` + emphasised + `)__?\b`)
+	codeOrEmphasis = regexp.MustCompile(codeSpan + `|\B\*{1,3}(` + words("_`") + `)\*{1,3}\B|\b__?(` + words("") + `)__?\b`)
 
 	bullet     = regexp.MustCompile(`\s*\n[ \t]*[*+-][ \t]+`)
 	numbered   = regexp.MustCompile(`\s*\n[ \t]*(\d{1,2}[.)])[ \t]+`)
@@ -18,11 +18,12 @@ var (
 	emptyItem  = regexp.MustCompile(`•\s+`)
 )
 
-const (
-	codeSpan = "`+[^`\n]+`+"
-	// emphasised is words, so that the stars of `s3:*` or of a pattern stay.
-	emphasised = `[\pL\pN](?:[\pL\pN ,.:'’()/&-]*[\pL\pN.:)])?`
-)
+const codeSpan = "`+[^`\n]+`+"
+
+// words matches what may be emphasised, so that the stars of s3:* or of a pattern stay.
+func words(also string) string {
+	return `[\pL\pN](?:[\pL\pN ,.:'’()/&` + also + `-]*[\pL\pN.:)])?`
+}
 
 // plainProse rewrites a provider's Markdown or HTML as prose, in which their
 // marks would show and the items of a list would run together.

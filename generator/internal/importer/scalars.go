@@ -117,8 +117,8 @@ func (c *converter) fallback(node *source.Node, s *shape, at site) resource.Valu
 		return resource.Value{}
 	}
 	value := written.Value()
-	if s.kind == resource.TypeString && written.Scalar.IsSet() {
-		value = resource.String(written.Text)
+	if s.kind == resource.TypeString && written.Scalar.IsSet() || written.Kind == resource.KindString {
+		value = readAs(s.kind, written.Text)
 	}
 	if t := (resource.Type{Kind: s.kind, Enum: s.enum, Limits: s.limits}); !s.kind.IsScalar() || len(t.Validate(value)) > 0 {
 		c.note(at.path, "the default %s is not carried over", value)
