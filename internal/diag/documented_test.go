@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	reporter = regexp.MustCompile(`(?i)^(errorf|warnf|fail)$`)
+	reporter = regexp.MustCompile(`^(Errorf|Warnf)$`)
 	quotedID = regexp.MustCompile(`^"[a-z][a-z0-9]*(-[a-z0-9]+)*"$`)
 )
 
@@ -23,7 +23,8 @@ func reportedIDs(t *testing.T, dirs ...string) map[string]bool {
 	visit := func(node ast.Node) bool {
 		if call, ok := node.(*ast.CallExpr); ok && len(call.Args) >= 3 {
 			method, _ := call.Fun.(*ast.SelectorExpr)
-			if id, ok := call.Args[1].(*ast.BasicLit); ok && method != nil && reporter.MatchString(method.Sel.Name) && quotedID.MatchString(id.Value) {
+			_, opensWithFormat := call.Args[0].(*ast.BasicLit) // as fmt.Errorf does
+			if id, ok := call.Args[1].(*ast.BasicLit); ok && !opensWithFormat && method != nil && reporter.MatchString(method.Sel.Name) && quotedID.MatchString(id.Value) {
 				ids[strings.Trim(id.Value, `"`)] = true
 			}
 		}
@@ -35,7 +36,7 @@ func reportedIDs(t *testing.T, dirs ...string) map[string]bool {
 				return err
 			}
 			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-			if err == nil && strings.Contains(read(t, path), "internal/diag") {
+			if err == nil {
 				ast.Inspect(file, visit)
 			}
 			return err
@@ -56,7 +57,7 @@ func read(t *testing.T, path string) string {
 	return string(data)
 }
 
-func TestEveryIDIsDocumented(t *testing.T) {
+func TestTheManualListsExactlyTheIDs(t *testing.T) {
 	ids, manual := reportedIDs(t, "../../generator", "../../internal", "../../runtime"), read(t, "../../docs/diagnostics.md")
 	if !ids["unknown-key"] {
 		t.Fatal("the search finds nothing")
@@ -64,6 +65,11 @@ func TestEveryIDIsDocumented(t *testing.T) {
 	for id := range ids {
 		if !strings.Contains(manual, "| `"+id+"` |") {
 			t.Errorf("docs/diagnostics.md lacks %s", id)
+		}
+	}
+	for _, row := range regexp.MustCompile("(?m)^\\| `([^`]+)` \\|").FindAllStringSubmatch(manual, -1) {
+		if !ids[row[1]] {
+			t.Errorf("nothing reports %s, which docs/diagnostics.md lists", row[1])
 		}
 	}
 }
