@@ -18,6 +18,7 @@ func TestFormat1Opens(t *testing.T) {
 	const shelf = "genres keepBooks labels layout loadLimit lockCode locked mode name opensAt room sections sensor"
 	for name, c := range map[string]struct{ token, inputs string }{
 		"library":   {"library:stock/shelf:Shelf", "boards capacity colour " + shelf},
+		"depot":     {"facet-shop:depot/crate:Crate", "build burn contents delay destination name origin owner tags width"},
 		"layered":   {"library:stock/shelf:Shelf", "boards capacity costCenter " + shelf},
 		"recursive": {"facet-tree:flow/pipeline:Pipeline", "configuration fallback level matrix read routes write"},
 	} {

@@ -1,0 +1,3 @@
+facet: 1
+provider: shop
+version: 1.0.0
