@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"go/token"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/module"
 
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/generator/internal/sdkdesc"
@@ -34,8 +35,6 @@ func (res *Resolver) resolveSDK(r *model.Resource) diag.List {
 	if s.resolve(); s.diags.HasErrors() {
 		return s.diags
 	}
-	slices.Sort(r.Permissions)
-	r.Permissions = slices.Compact(r.Permissions)
 	r.Binding = &model.Binding{Driver: "aws-sdk", SDK: s.bound}
 	return s.diags
 }
@@ -99,7 +98,7 @@ func (s *sdkResolver) resolveRead() bool {
 	s.requireArguments(op, node)
 	s.bound.Read, s.bound.Live = op, s.resultItem(op)
 	if s.types.Kind(s.bound.Live) != sdkdesc.Struct {
-		s.diags.Errorf(node.Get("result").Pos, "member-type", "the result is %s, but must be a struct or a slice of them", op.ResultType())
+		s.diags.Errorf(cmp.Or(node.Get("result"), node).Pos, "member-type", "the result is %s, but must be a struct or a slice of them", op.ResultType())
 		return false
 	}
 	for i, part := range ids.Entries {
@@ -174,15 +173,13 @@ func (s *sdkResolver) resolveRetry() {
 	}
 }
 
-var importPath = regexp.MustCompile(`^[\w~-]+([./][\w~+-]+)*$`)
-
 func (s *sdkResolver) symbol(node *source.Node) model.Symbol {
 	if node == nil {
 		return model.Symbol{}
 	}
 	dot := strings.LastIndexByte(node.Text, '.')
 	symbol := model.Symbol{Package: node.Text[:max(dot, 0)], Name: node.Text[dot+1:]}
-	if !importPath.MatchString(symbol.Package) || !token.IsIdentifier(symbol.Name) || !token.IsExported(symbol.Name) {
+	if module.CheckImportPath(symbol.Package) != nil || !token.IsIdentifier(symbol.Name) || !token.IsExported(symbol.Name) {
 		s.diags.Errorf(node.Pos, "bad-hook", "%q is no exported Go function", node.Text).
 			Hintf("write its import path and name: example.com/infra/hooks.Cluster")
 	}

@@ -14,14 +14,6 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// Pulumi returns e as a whole Pulumi program. importPath is that of the output folder.
-func Pulumi(l Language, r *model.Resource, e *model.Example, importPath string) string {
-	return New(r, e).Pulumi(l, importPath)
-}
-
-// Manifest returns e as a kubeform manifest.
-func Manifest(r *model.Resource, e *model.Example) string { return New(r, e).Manifest() }
-
 // Program is an example, ready to be written in any language.
 type Program struct {
 	resource *model.Resource

@@ -37,9 +37,8 @@ func KubeField(name string) string {
 // KubeKind returns a resource's default kind.
 func KubeKind(module, name string) string { return upperFirst(module) + name }
 
-// Plural returns a kind's default plural.
-func Plural(kind string) string {
-	singular := strings.ToLower(kind)
+// Plural follows the one rule that a CRD's default plural does.
+func Plural(singular string) string {
 	for _, ending := range []string{"s", "x", "z", "ch", "sh"} {
 		if strings.HasSuffix(singular, ending) {
 			return singular + "es"

@@ -26,7 +26,7 @@ func TestSpellings(t *testing.T) {
 		}
 	}
 	for kind, want := range map[string]string{"EcsService": "ecsservices", "Policy": "policies", "Key": "keys", "Address": "addresses", "Mesh": "meshes"} {
-		if got := names.Plural(kind); got != want {
+		if got := names.Plural(strings.ToLower(kind)); got != want {
 			t.Errorf("%s: got %q, want %q", kind, got, want)
 		}
 	}

@@ -42,9 +42,9 @@ func (b builder) page(importPath string) string {
 }
 
 func programs(r *model.Resource, e *model.Example, importPath string) string {
-	lines := []string{"<!--Start PulumiCodeChooser -->"}
+	program, lines := example.New(r, e), []string{"<!--Start PulumiCodeChooser -->"}
 	for _, language := range example.Languages {
-		lines = append(lines, fenced(language.ID(), example.Pulumi(language, r, e, importPath)))
+		lines = append(lines, fenced(language.ID(), program.Pulumi(language, importPath)))
 	}
 	return strings.Join(append(lines, "<!--End PulumiCodeChooser -->"), "\n")
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/facetgen/facet/generator/internal/names"
 	"github.com/facetgen/facet/generator/internal/sdkdesc"
@@ -72,29 +71,12 @@ func Resource(source sdkdesc.Source, name string, given Operations) (Draft, erro
 	api.add("omit", omit)
 	header := fmt.Sprintf("# Drafted by `facet import sdk` from %s %s. It is yours to edit:\n"+
 		"# check the guesses under `api`, and add descriptions, defaults, limits and rules.\n", source.Service(), source.Version)
-	return Draft{
-		File:       source.Service() + "_" + names.Snake(name) + ".yaml",
-		YAML:       root.appendBlock([]byte(header), ""),
-		Operations: d.used,
-	}, nil
+	text, err := root.file(header)
+	return Draft{File: source.Service() + "_" + names.Snake(name) + ".yaml", YAML: text, Operations: d.used}, err
 }
 
 // plural follows the spellings in AWS's operation names: Clusters, Repositories, Addresses.
-func (d *drafter) plural() string {
-	return d.name[:len(d.name)-1] + pluralEnd(d.name)
-}
-
-func pluralEnd(name string) string {
-	last := name[len(name)-1:]
-	switch {
-	case last == "y" && len(name) > 1 && !strings.ContainsAny(name[len(name)-2:len(name)-1], "aeiou"):
-		return "ies"
-	case last == "s" || last == "x" || strings.HasSuffix(name, "ch") || strings.HasSuffix(name, "sh"):
-		return last + "es"
-	default:
-		return last + "s"
-	}
-}
+func (d *drafter) plural() string { return names.Plural(d.name) }
 
 func input(operation string) sdkdesc.Type  { return sdkdesc.Type(operation + "Input") }
 func output(operation string) sdkdesc.Type { return sdkdesc.Type(operation + "Output") }

@@ -1,15 +1,16 @@
 package sdkdraft
 
 import (
-	"regexp"
+	"bytes"
+	"errors"
 	"slices"
-	"strconv"
-	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // node is a piece of YAML: a scalar, a list, or a map that keeps its order.
 type node struct {
-	scalar string
+	scalar *yaml.Node
 	items  []*node
 	keys   []string
 	values []*node
@@ -19,16 +20,8 @@ type node struct {
 
 func block() *node { return &node{spread: true} }
 
-var (
-	plainScalar = regexp.MustCompile(`^[A-Za-z]([\w .-]*[\w.-])?$`)
-	otherTypes  = []string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
-)
-
 func scalar(text string) *node {
-	if !plainScalar.MatchString(text) || slices.Contains(otherTypes, strings.ToLower(text)) {
-		text = strconv.Quote(text)
-	}
-	return &node{scalar: text}
+	return &node{scalar: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}}
 }
 
 func list(texts ...string) *node {
@@ -41,7 +34,7 @@ func list(texts ...string) *node {
 
 // add passes over a value that is nil or empty.
 func (n *node) add(key string, value *node) *node {
-	if value != nil && (value.scalar != "" || len(value.items)+len(value.keys) > 0) {
+	if value != nil && (value.scalar != nil || len(value.items)+len(value.keys) > 0) {
 		n.keys, n.values = append(n.keys, key), append(n.values, value)
 	}
 	return n
@@ -58,51 +51,51 @@ func (n *node) flag(key string, value bool) *node {
 	if !value {
 		return n
 	}
-	return n.add(key, &node{scalar: "true"})
+	return n.add(key, &node{scalar: &yaml.Node{Kind: yaml.ScalarNode, Value: "true"}})
 }
 
-// flow returns the node on one line, unless something in it is spread.
-func (n *node) flow() (string, bool) {
-	if n.scalar != "" || n.spread {
-		return n.scalar, !n.spread
+const lineWidth = 120
+
+// length returns about how long the node is on one line, which is too long if anything in it is spread.
+func (n *node) length() int {
+	if n.scalar != nil {
+		return len(n.scalar.Value)
 	}
-	var parts []string
-	for i, value := range slices.Concat(n.values, n.items) {
-		text, ok := value.flow()
-		if !ok {
-			return "", false
-		}
-		if i < len(n.keys) {
-			text = key(n.keys[i]) + ": " + text
-		}
-		parts = append(parts, text)
+	length := 0
+	if n.spread {
+		length = lineWidth
 	}
-	if len(n.items) > 0 {
-		return "[" + strings.Join(parts, ", ") + "]", true
+	for _, key := range n.keys {
+		length += len(key + ": ")
 	}
-	return "{" + strings.Join(parts, ", ") + "}", true
+	for _, inner := range slices.Concat(n.values, n.items) {
+		length += inner.length() + len(", ")
+	}
+	return length
 }
 
-func key(name string) string {
-	if name[0] == '$' {
-		return name
+// layOut puts each part on one line where it fits. Its own key ends at column, and its parts start at indent.
+func (n *node) layOut(indent, column int) *yaml.Node {
+	if n.scalar != nil {
+		return n.scalar
 	}
-	return scalar(name).scalar
-}
-
-func (n *node) appendBlock(out []byte, indent string) []byte {
-	const width = 120
+	out := &yaml.Node{Kind: yaml.MappingNode}
+	if column+n.length() < lineWidth {
+		out.Style = yaml.FlowStyle
+	}
 	for _, item := range n.items {
-		text, _ := item.flow()
-		out = append(out, indent+"- "+text+"\n"...)
+		out.Kind, out.Content = yaml.SequenceNode, append(out.Content, item.layOut(indent+2, indent+2))
 	}
-	for i, value := range n.values {
-		line := indent + key(n.keys[i]) + ":"
-		if text, ok := value.flow(); ok && (len(line)+len(text) < width || value.scalar != "") {
-			out = append(out, line+" "+text+"\n"...)
-		} else {
-			out = value.appendBlock(append(out, line+"\n"...), indent+"  ")
-		}
+	for i, key := range n.keys {
+		out.Content = append(out.Content, scalar(key).scalar, n.values[i].layOut(indent+2, indent+len(key+":")))
 	}
 	return out
+}
+
+func (n *node) file(header string) ([]byte, error) {
+	text := bytes.NewBufferString(header)
+	encoder := yaml.NewEncoder(text)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(n.layOut(0, 0)), encoder.Close())
+	return text.Bytes(), err
 }

@@ -43,7 +43,7 @@ func samples(r *model.Resource) []target.File {
 			sample.Name += number
 		}
 		taken[sample.Name] = true
-		text := yamlHeader + "# " + strings.Join(strings.Fields(e.Title), " ") + "\n" + example.Manifest(r, &sample)
+		text := yamlHeader + "# " + strings.Join(strings.Fields(e.Title), " ") + "\n" + example.New(r, &sample).Manifest()
 		files = append(files, target.File{Path: folder + "samples/" + r.Kube.Singular + "_" + number + ".yaml", Data: []byte(text)})
 	}
 	return files
