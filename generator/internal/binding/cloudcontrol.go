@@ -44,6 +44,7 @@ func resolveCloudControl(r *model.Resource) diag.List {
 	if r.API.Get("deleteFirst").Bool() {
 		d.set("DeleteFirst", resource.Bool(true))
 	}
+	d.setUnordered()
 	d.setTransforms()
 	d.setNames(func(field string) string { return strings.ToUpper(field[:1]) + field[1:] })
 	for _, action := range actions {
@@ -64,6 +65,17 @@ func (d *documentResolver) setListBy() {
 	}
 	if len(names) > 0 {
 		d.set("ListBy", resource.List(names...))
+	}
+}
+
+func (d *documentResolver) setUnordered() {
+	var paths []resource.Value
+	for _, path := range d.r.API.Get("unordered").List() {
+		d.checkPath(path, d.r.Spec)
+		paths = append(paths, resource.String(path.String()))
+	}
+	if len(paths) > 0 {
+		d.set("Unordered", resource.List(paths...))
 	}
 }
 

@@ -25,7 +25,7 @@ $defs:
 `
 
 var childDocument = strings.Replace(queueDocument, "list: false",
-	"update: false, deleteFirst: true,\n  listBy: [first], transforms: {first.kms: $lowercase(KMS)}", 1)
+	"update: false, deleteFirst: true,\n  listBy: [first], transforms: {first.kms: $lowercase(KMS)}, unordered: [tags]", 1)
 
 const groupDocument = `resource: lab.Group
 api: {driver: azure-arm, path: "/subscriptions/{subscriptionId}/groups/{name}", apiVersion: "1"}
@@ -51,7 +51,7 @@ func TestDocumentDriverSettings(t *testing.T) {
 			`[cloudformation:CreateResource cloudformation:DeleteResource cloudformation:GetResource ` +
 			`cloudformation:GetResourceRequestStatus cloudformation:UpdateResource]`,
 		childDocument: `[{Type "Test::Lab::Queue"} {Identifier ["url"]} {Tags "tags"} {NoUpdate true} {ListBy ["first"]} {DeleteFirst true} ` +
-			`{Transforms {first.kms: "$lowercase(KMS)"}} {Names {first.kms: "KMS", url: "URL"}}] ` +
+			`{Unordered ["tags"]} {Transforms {first.kms: "$lowercase(KMS)"}} {Names {first.kms: "KMS", url: "URL"}}] ` +
 			`[cloudformation:CreateResource cloudformation:DeleteResource cloudformation:GetResource ` +
 			`cloudformation:GetResourceRequestStatus cloudformation:ListResources]`,
 		groupDocument: `[{Path "/subscriptions/{subscriptionId}/groups/{name}"} {APIVersion "1"} {Names {size: "properties.size"}}] []`,
@@ -75,6 +75,7 @@ func TestDocumentDriverDiagnostics(t *testing.T) {
 		{queueDocument, "{name: URL}", "URL", "bad-binding 8:28"},
 		{queueDocument, "second: {$ref: Key}", "second: {$ref: Key, api: {name: First}}", "member-bound-twice 6:3"},
 		{childDocument, "[first]", "[first.kms]", "bad-binding 3:12"},
+		{childDocument, "[tags]", "[tagz]", "bad-binding 3:74"},
 		{childDocument, "first.kms:", "first.kmz:", "bad-binding 3:44"},
 		{groupDocument, `"/sub`, `"sub`, "bad-binding 2:32"},
 		{groupDocument, `{name}"`, `{nom}"`, "bad-binding 2:32"},

@@ -157,7 +157,8 @@ func bindCloudControl(d *draft, root *source.Node) {
 		for _, t := range transforms {
 			respelt.text(dotted(d.spec.follow(t.path)), t.expression)
 		}
-		return api.put("listBy", textList(parents)).flag("deleteFirst", deleteFirst).child("transforms", respelt)
+		return api.put("listBy", textList(parents)).flag("deleteFirst", deleteFirst).
+			put("unordered", textList(unorderedLists(d.spec, "", map[*object]bool{}))).child("transforms", respelt)
 	}
 }
 
@@ -182,6 +183,23 @@ func listInputs(d *draft, handler *source.Node) (properties []string, listable b
 	}
 	slices.Sort(properties)
 	return slices.DeleteFunc(slices.Compact(properties), isNoField), true
+}
+
+// unorderedLists returns the first path to each field that holds an unordered list.
+func unorderedLists(o *object, prefix string, seen map[*object]bool) []string {
+	seen[o] = true
+	var paths []string
+	for _, f := range o.fields {
+		for s := f.typ; s != nil; s = s.items {
+			if s.unordered {
+				paths = append(paths, prefix+f.name)
+			}
+			if s.object != nil && !seen[s.object] {
+				paths = append(paths, unorderedLists(s.object, prefix+f.name+".", seen)...)
+			}
+		}
+	}
+	return paths
 }
 
 type transform struct {

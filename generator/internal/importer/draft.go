@@ -59,6 +59,8 @@ type shape struct {
 	enum   []string
 	hint   string // of an enum that the source names
 	limits resource.Limits
+	// unordered marks a list of scalars that may repeat, and so is no set, though order does not count.
+	unordered bool
 }
 
 // rule names fields as the source does.

@@ -193,8 +193,8 @@ func (c *converter) simple(node *source.Node, typ string, at site) *shape {
 	unordered := node.Get("insertionOrder") != nil && !node.Get("insertionOrder").Bool()
 	if unordered && (unique || !scalars) {
 		s.kind = resource.TypeSet
-	} else if unordered {
-		c.note(at.path, "is unordered but may repeat a value; read as a list, in which order counts")
+	} else {
+		s.unordered = unordered
 	}
 	if unique && (s.kind != resource.TypeSet || !scalars) {
 		c.note(at.path, "uniqueItems is not checked")

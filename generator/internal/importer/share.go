@@ -65,7 +65,7 @@ func (s *shape) signature() string {
 		return ""
 	}
 	l := s.limits
-	return fmt.Sprintf("%s%q %s %s %s %s %q(%s)", s.kind, s.enum,
+	return fmt.Sprintf("%s%q %t %s %s %s %s %q(%s)", s.kind, s.enum, s.unordered,
 		optional(l.Minimum), optional(l.Maximum), optional(l.MinSize), optional(l.MaxSize), l.Pattern, s.items.signature())
 }
 

@@ -118,6 +118,7 @@ func (s *Simulator) complete(t *resourceType, region string, model doc) {
 		s.completeQueue(region, model)
 	}
 	t.respell(model)
+	t.reorder(t.schema, model)
 	id := s.hexID()[:16]
 	parts := strings.Split(strings.ToLower(t.name()), "::")
 	for i, path := range slices.Concat(t.identifier, t.readOnly) {
@@ -152,6 +153,20 @@ func (t *resourceType) respell(model doc) {
 				parent[key] = change(text)
 			}
 		})
+	}
+}
+
+// reorder sorts the lists whose schema says that their order is not kept.
+func (t *resourceType) reorder(schema, object doc) {
+	for _, key := range object.keys() {
+		property := t.resolve(schema.child("properties").child(key))
+		t.reorder(property, object.child(key))
+		for _, item := range object.children(key) {
+			t.reorder(t.resolve(property.child("items")), item)
+		}
+		if property["insertionOrder"] == false {
+			forgetOrder(object, key)
+		}
 	}
 }
 

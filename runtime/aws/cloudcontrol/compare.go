@@ -9,14 +9,15 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// Same knows how handlers respell a value: as the type's transforms say, and JSON in any layout.
+// Same knows how handlers respell a value: as the type's transforms say, JSON in any layout,
+// and an unordered list in any order.
 func (d *driver) Same(path resource.Path, want, got resource.Value) bool {
 	field := wire.FieldAt(d.descriptor.Spec, path)
 	if field == nil {
 		return false
 	}
 	element := field.Type.Element()
-	return sameJSON(element.Kind, want, got) || d.transformed(path, resource.Value{}, want, got) ||
+	return sameJSON(element.Kind, want, got) || d.unordered[field] && sameItems(want, got) || d.transformed(path, resource.Value{}, want, got) ||
 		element.Object != nil && d.transformedInside(path, element.Object, want, got)
 }
 
@@ -28,6 +29,22 @@ func sameJSON(kind resource.TypeKind, want, got resource.Value) bool {
 	}
 	parsed := wire.ParseText(want)
 	return (kind == resource.TypeJSON || parsed.Len() > 0) && parsed.Equal(wire.ParseText(got))
+}
+
+// sameItems reports whether two lists hold the same values, each equally often.
+func sameItems(want, got resource.Value) bool {
+	var left []resource.Value
+	for _, item := range got.Items() {
+		left = append(left, item)
+	}
+	for _, item := range want.Items() {
+		i := slices.IndexFunc(left, item.Equal)
+		if i < 0 {
+			return false
+		}
+		left = slices.Delete(left, i, i+1)
+	}
+	return want.Kind() == resource.KindList && len(left) == 0
 }
 
 // transformedInside compares an object's fields together, since a transform may read a field's neighbours.

@@ -23,6 +23,15 @@ func TestRespeltImmutableValueReplacesNothing(t *testing.T) {
 	equal(t, "a real change replaces", w.apply(`{"api": "a", "host": "Blog.Example"}`).State.ID != id, true)
 }
 
+func TestOrderOfAnUnorderedListIsNoChange(t *testing.T) {
+	w := newWorld(t, route, routeBinding)
+	const spec = `{"api": "a", "zones": ["b", "a", "b"]}`
+	id := w.apply(spec).State.ID
+	equal(t, "stored", w.property(routeType, "Zones"), `["a","b","b"]`)
+	equal(t, "id", w.apply(spec).State.ID, id)
+	equal(t, "other counts replace", w.apply(`{"api": "a", "zones": ["b", "a", "a"]}`).State.ID != id, true)
+}
+
 // planOf plans a spec against a stored one, for a kind whose field at path has a transform.
 func planOf(path, transform, want, got string) (*lifecycle.Plan, error) {
 	port := resource.Type{Kind: resource.TypeInteger}

@@ -32,6 +32,8 @@ type Binding struct {
 	ListBy []string
 	// DeleteFirst says that a resource must be deleted before its replacement is made.
 	DeleteFirst bool
+	// Unordered lists the lists of scalars whose order does not count. One path to a shared type's field serves for all.
+	Unordered []string
 	// Transforms maps a field's path to the schema's propertyTransform: JSONata for what a read returns.
 	Transforms map[string]string
 	// Names maps a field's path to its property's name, where that is not the field's, capitalised.
@@ -43,6 +45,7 @@ type driver struct {
 	descriptor *resource.Descriptor
 	binding    Binding
 	codec      *wire.Codec
+	unordered  map[*resource.Field]bool
 	owners     ownerMemory
 }
 
@@ -52,9 +55,13 @@ func New(cfg aws.Config, d *resource.Descriptor, binding Binding) lifecycle.Driv
 	for path, name := range binding.Names {
 		places[path] = []string{name}
 	}
+	unordered := map[*resource.Field]bool{}
+	for _, path := range binding.Unordered {
+		unordered[wire.FieldAt(d.Spec, resource.PathOf(strings.Split(path, ".")...))] = true
+	}
 	return &driver{
 		client: sdk.NewFromConfig(cfg), descriptor: d, binding: binding, codec: wire.New(d, places, capitalised),
-		owners: ownerMemory{seen: map[string]sighting{}},
+		unordered: unordered, owners: ownerMemory{seen: map[string]sighting{}},
 	}
 }
 

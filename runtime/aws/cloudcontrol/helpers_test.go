@@ -83,6 +83,7 @@ var (
 		Spec: object(
 			&resource.Field{Name: "api", Required: true, Immutable: true},
 			&resource.Field{Name: "host", Immutable: true},
+			&resource.Field{Name: "zones", Immutable: true, Type: resource.Type{Kind: resource.TypeList, Items: &resource.Type{}}},
 			&resource.Field{Name: "weight", Type: resource.Type{Kind: resource.TypeInteger}},
 			&resource.Field{Name: "source", WriteOnly: true, Type: nested(&resource.Field{Name: "topic", Immutable: true}, &resource.Field{Name: "key"})},
 			&resource.Field{Name: "target", Type: nested(&resource.Field{Name: "vpc", Immutable: true, Type: nested(
@@ -93,13 +94,16 @@ var (
 		Outputs: object(&resource.Field{Name: "id"}),
 	}
 	routeBinding = cloudcontrol.Binding{
-		Type: routeType, Identifier: []string{"id"}, Tags: "tags", ListBy: []string{"api"}, Transforms: map[string]string{"host": "$lowercase(Host)"},
+		Type: routeType, Identifier: []string{"id"}, Tags: "tags", ListBy: []string{"api"},
+		Unordered: []string{"zones"}, Transforms: map[string]string{"host": "$lowercase(Host)"},
 	}
 )
 
 const routeSchema = `{
 	"typeName": "Test::Web::Route",
-	"properties": {"Id": {"type": "string"}, "Api": {}, "Host": {}, "Weight": {}, "Source": {}, "Target": {}, "Tags": {}},
+	"properties": {
+		"Id": {"type": "string"}, "Api": {}, "Host": {}, "Weight": {}, "Source": {}, "Target": {}, "Tags": {}, "Zones": {"insertionOrder": false}
+	},
 	"primaryIdentifier": ["/properties/Id"], "readOnlyProperties": ["/properties/Id"],
 	"writeOnlyProperties": ["/properties/Source", "/properties/Target/Vpc/Role"],
 	"createOnlyProperties": ["/properties/Api", "/properties/Host", "/properties/Source/Topic", "/properties/Target/Vpc"],
