@@ -78,13 +78,13 @@ func TestExtending(t *testing.T) {
 		harness.Run(t, dir, nil, "go", "build", "-ldflags=-w", "-o", "facetctl", "./cmd/facetctl")
 		for cause, manifest := range breaches(paidService) {
 			harness.Write(t, in("service.yaml"), manifest)
-			wantText(t, fails(t, dir, sim.Env(), in("facetctl"), "apply", "-f", "service.yaml"), cause)
-			wantText(t, fails(t, dir, nil, facet, "validate", "service.yaml"), cause)
+			harness.WantText(t, fails(t, dir, sim.Env(), in("facetctl"), "apply", "-f", "service.yaml"), cause)
+			harness.WantText(t, fails(t, dir, nil, facet, "validate", "service.yaml"), cause)
 		}
 		harness.Write(t, in("service.yaml"), paidService)
 		harness.Run(t, dir, sim.Env(), in("facetctl"), "apply", "-f", "service.yaml", "--poll", "50ms")
 		wantTag(t, "web")
-		wantText(t, harness.Read(t, in("gen/go/ecs/service_gen.go")), "CostCenter *string")
+		harness.WantText(t, harness.Read(t, in("gen/go/ecs/service_gen.go")), "CostCenter *string")
 	})
 	t.Run("kubeform", func(t *testing.T) {
 		cluster := kubetest.New(t)
@@ -95,15 +95,15 @@ func TestExtending(t *testing.T) {
 				t.Errorf("%s: got %v", cause, err)
 			}
 		}
-		wantText(t, harness.Read(t, in("gen/kubeform/install/controller.yaml")), "example.com/platform/controller:1.4.0")
+		harness.WantText(t, harness.Read(t, in("gen/kubeform/install/controller.yaml")), "example.com/platform/controller:1.4.0")
 	})
 	t.Run("pulumi", func(t *testing.T) {
 		stack := pulumitest.NewStack(t, filepath.Join(home, "plugins", "resource-acme-aws-v1.4.0", "pulumi-resource-acme-aws"), sim.Env()...)
 		for cause, program := range breaches(paidProgram) {
 			stack.Write(program)
-			wantText(t, stack.Fail("preview"), cause)
+			harness.WantText(t, stack.Fail("preview"), cause)
 			harness.Write(t, in("Pulumi.yaml"), program)
-			wantText(t, fails(t, dir, nil, facet, "validate", "Pulumi.yaml"), cause)
+			harness.WantText(t, fails(t, dir, nil, facet, "validate", "Pulumi.yaml"), cause)
 		}
 		stack.Write(paidProgram)
 		stack.Up()
@@ -126,7 +126,7 @@ func TestExtending(t *testing.T) {
 	})
 	t.Run("docs", func(t *testing.T) {
 		for _, page := range []string{"go", "kubeform", "pulumi"} {
-			wantText(t, harness.Read(t, in("gen/docs/ecs/service/"+page+".md")), "The account that pays for the service.", "no-public-address")
+			harness.WantText(t, harness.Read(t, in("gen/docs/ecs/service/"+page+".md")), "The account that pays for the service.", "no-public-address")
 		}
 	})
 }

@@ -49,15 +49,6 @@ func wantSame(t *testing.T, got, want map[string]string) {
 	}
 }
 
-func wantText(t *testing.T, text string, fragments ...string) {
-	t.Helper()
-	for _, fragment := range fragments {
-		if !strings.Contains(text, fragment) {
-			t.Errorf("no %q in\n%.2000s", fragment, text)
-		}
-	}
-}
-
 // fails runs a program that must exit with 1, and returns all that it printed.
 func fails(t *testing.T, dir string, env []string, program string, args ...string) string {
 	t.Helper()

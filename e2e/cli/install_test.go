@@ -50,11 +50,11 @@ func TestModuleFromAGitURL(t *testing.T) {
 	for _, script := range manual.Blocks(t, "go-generate.md", "sh") {
 		harness.Run(t, dir, env, "sh", "-ec", script)
 	}
-	wantText(t, harness.Run(t, dir, env, "go", "tool", "facet", "version"), "facet v0.0.20")
+	harness.WantText(t, harness.Run(t, dir, env, "go", "tool", "facet", "version"), "facet v0.0.20")
 
 	harness.Write(t, filepath.Join(dir, "internal", "cloud", "cloud.go"), "package cloud\n\n"+manual.Blocks(t, "go-generate.md", "go")[0])
 	harness.Run(t, dir, env, "go", "generate", "./internal/...")
-	wantText(t, harness.Read(t, filepath.Join(dir, "internal/cloud/gen/go/registry/registry_gen.go")), `"example.com/shop/internal/cloud/gen/go/ecs"`)
+	harness.WantText(t, harness.Read(t, filepath.Join(dir, "internal/cloud/gen/go/registry/registry_gen.go")), `"example.com/shop/internal/cloud/gen/go/ecs"`)
 	harness.Run(t, dir, env, "go", "mod", "tidy")
 	harness.Run(t, dir, env, "go", "build", "./internal/cloud/gen/go/ecs")
 
@@ -82,11 +82,11 @@ func TestReleaseArchive(t *testing.T) {
 	harness.Facet(t, harness.Root(), "dist", "--platform", "host", "--quick", "--set-version", "1.2.3", "--out", dist, "./cmd/facet")
 	harness.Run(t, dist, nil, "sha256sum", "--check", "checksums.txt")
 	harness.Run(t, unpacked, nil, "tar", "-xzf", filepath.Join(dist, "facet-v1.2.3-"+runtime.GOOS+"-"+runtime.GOARCH+".tar.gz"))
-	wantText(t, harness.Read(t, filepath.Join(unpacked, "LICENSE")), "Apache")
+	harness.WantText(t, harness.Read(t, filepath.Join(unpacked, "LICENSE")), "Apache")
 
 	// It needs no Go, no home and no checkout.
 	facet, bare := filepath.Join(unpacked, "facet"), []string{"PATH=", "HOME=", "XDG_CACHE_HOME=", "FACET_CACHE="}
-	wantText(t, harness.Run(t, work, bare, facet, "version"), "facet v1.2.3")
+	harness.WantText(t, harness.Run(t, work, bare, facet, "version"), "facet v1.2.3")
 	generate := []string{"generate", "--schema", "builtin:aws", "--import-path", "example.com/out", "--out"}
 	harness.Run(t, work, bare, facet, append(generate, "out")...)
 	harness.Facet(t, work, append(generate, "reference")...)
@@ -102,18 +102,18 @@ func TestDiffAgainstARevision(t *testing.T) {
 	commitAll(t, dir)
 	harness.Must(t, os.Mkdir(project, 0o755))
 	harness.Facet(t, project, "init", "--extends", "../base")
-	wantText(t, fails(t, project, nil, facet, "diff", "HEAD", "schema"), "has no schema in schema")
+	harness.WantText(t, fails(t, project, nil, facet, "diff", "HEAD", "schema"), "has no schema in schema")
 	commitAll(t, dir)
-	wantText(t, harness.Run(t, project, nil, "sh", "-c", strings.Replace(manual.Blocks(t, "commands.md", "sh")[1], "facet", facet, 1)), "No changes.")
+	harness.WantText(t, harness.Run(t, project, nil, "sh", "-c", strings.Replace(manual.Blocks(t, "commands.md", "sh")[1], "facet", facet, 1)), "No changes.")
 
 	harness.Write(t, filepath.Join(dir, "base", "a.yaml"), "resource: a.B\nfields: {new: {type: string}}\n")
 	status := git(t, dir, "status", "--porcelain")
-	wantText(t, fails(t, project, nil, facet, "diff", "HEAD", "schema", "--format", "markdown"), "| `a.B old` | removed | Go callers", "| `a.B new` | added |")
+	harness.WantText(t, fails(t, project, nil, facet, "diff", "HEAD", "schema", "--format", "markdown"), "| `a.B old` | removed | Go callers", "| `a.B new` | added |")
 	if git(t, dir, "status", "--porcelain") != status {
 		t.Error("the work tree or the index changed")
 	}
 	commitAll(t, dir)
-	wantText(t, fails(t, project, nil, facet, "diff", "HEAD~1", "HEAD", "--format", "json"), `"breaking": 1`)
-	wantText(t, fails(t, dir, nil, facet, "diff", "HEAD~1:base", "base"), "! old: removed")
-	wantText(t, fails(t, project, nil, facet, "diff", "mian", "schema"), "neither a folder nor a Git revision")
+	harness.WantText(t, fails(t, project, nil, facet, "diff", "HEAD~1", "HEAD", "--format", "json"), `"breaking": 1`)
+	harness.WantText(t, fails(t, dir, nil, facet, "diff", "HEAD~1:base", "base"), "! old: removed")
+	harness.WantText(t, fails(t, project, nil, facet, "diff", "mian", "schema"), "neither a folder nor a Git revision")
 }

@@ -104,7 +104,7 @@ func TestRunsAtOnce(t *testing.T) {
 func TestFullDisk(t *testing.T) {
 	v := newTwoVersions(t)
 	for _, blocks := range []string{"1", "40"} {
-		wantText(t, fails(t, v.dir, nil, "sh", "-c", "ulimit -f "+blocks+`; exec "$0" `+strings.Join(generating("two"), " "), v.facet), "nothing was changed")
+		harness.WantText(t, fails(t, v.dir, nil, "sh", "-c", "ulimit -f "+blocks+`; exec "$0" `+strings.Join(generating("two"), " "), v.facet), "nothing was changed")
 		wantSame(t, snapshot(t, v.path("out")), v.outputs["one"])
 	}
 	harness.Facet(t, v.dir, generating("two")...)
@@ -127,7 +127,7 @@ func TestNothingOutsideTheOutputIsTouched(t *testing.T) {
 			v := newTwoVersions(t)
 			harness.Must(t, spoil(v))
 			before := snapshot(t, v.dir)
-			wantText(t, fails(t, v.dir, nil, v.facet, generating("two")...), "["+id+"]")
+			harness.WantText(t, fails(t, v.dir, nil, v.facet, generating("two")...), "["+id+"]")
 			wantSame(t, snapshot(t, v.dir), before)
 		})
 	}
