@@ -60,7 +60,7 @@ func CommentText(text string) string {
 					out.WriteString("\n//\n")
 				}
 				out.WriteString("// ")
-				if start = out.Len(); opensMarkup(word) {
+				if start = out.Len(); needsEscape(word, paragraph) {
 					out.WriteByte('\\')
 				}
 			case width+len(word) > commentWidth && !opensMarkup(word):
@@ -86,7 +86,7 @@ func isBlank(r rune) bool {
 	return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff'
 }
 
-// opensMarkup reports whether a line that starts with word could be a marker, a
+// opensMarkup reports whether a line that starts with word could look like a marker, a
 // heading, a list item or a link definition.
 func opensMarkup(word string) bool {
 	switch word[0] {
@@ -94,6 +94,12 @@ func opensMarkup(word string) bool {
 		return true
 	}
 	return word == "-" || word == "*" || word == "•"
+}
+
+// needsEscape reports whether a paragraph would be read as a marker, a heading or a
+// link definition, given its first word. A list would have to be indented.
+func needsEscape(word, paragraph string) bool {
+	return word[0] == '+' || word == "#" || word[0] == '[' && strings.Contains(paragraph, "]:")
 }
 
 // couldBeHeading reports whether gofmt might take a paragraph of one line for a heading.

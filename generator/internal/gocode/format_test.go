@@ -26,7 +26,7 @@ func (m maker) text() string {
 	var text strings.Builder
 	for range m.IntN(30) {
 		text.WriteString(pick(m, "word ", "Title", " ", "\n", "\n\n", "\n\n", ". ", "é", `"`, "`", "'", "{", "}", "*/", "/*", "//", "\\", "\r", "\t",
-			"+build x", "+kubebuilder:x", "go:generate x", "# ", "- ", "1. ", "[a]: http://b", "\u2028", "\ufeff", "\x00", ": ", strings.Repeat("long ", 15)))
+			"+build x", "+kubebuilder:x", "go:generate x", "# ", "#a", "- ", "* ", "• ", "[a] ", "1. ", "[a]: http://b", "\u2028", "\ufeff", "\x00", ": ", strings.Repeat("long ", 15)))
 	}
 	return text.String()
 }
@@ -161,6 +161,13 @@ func TestCommentStaysText(t *testing.T) {
 		if strings.Contains("\n"+comment, "\n// +") {
 			t.Fatalf("%q holds a marker:\n%s", text, comment)
 		}
+	}
+}
+
+func TestOnlyMarkupGetsABackslash(t *testing.T) {
+	got := CommentText("• one\n\n- two\n\n[HTTP] three\n\n+marker\n\n# four\n\n[a]: http://b")
+	if want := "// • one\n//\n// - two\n//\n// [HTTP] three\n//\n// \\+marker\n//\n// \\# four\n//\n// \\[a]: http://b"; got != want {
+		t.Errorf("got\n%s", got)
 	}
 }
 
