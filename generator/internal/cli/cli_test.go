@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -180,6 +181,20 @@ func TestInitKeepsWhatIsThere(t *testing.T) {
 	}
 	delete(got, "cmd/pulumi-resource-facet-shop/main.go")
 	foldertest.Equal(t, got, want)
+}
+
+// The bundled programs are compiled with every build, so a change to the runtime shows here.
+func TestInitWritesTheCallsOfTheBundledPrograms(t *testing.T) {
+	bundled := foldertest.Read(t, "../../../cmd")
+	starterProject(t)
+	expect(t, 0, "init --main controller,provider")
+	written := foldertest.Read(t, "cmd")
+	for ours, theirs := range map[string]string{"facet-controller": "facet-controller", "pulumi-resource-facet-shop": "pulumi-resource-facet-aws"} {
+		call := regexp.MustCompile(`os\.Exit\(.*\)`).FindString(written[ours+"/main.go"])
+		if call == "" || !strings.Contains(bundled[theirs+"/main.go"], call) {
+			t.Errorf("%s calls %s, unlike cmd/%s", ours, call, theirs)
+		}
+	}
 }
 
 func TestInitJoinsTheFoldersPackage(t *testing.T) {

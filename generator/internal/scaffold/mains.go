@@ -28,7 +28,7 @@ func Main(which string, provider *model.Provider, importPath string) (target.Fil
 		run = jen.Qual(gocode.Runtime+"/kube", "Main").Call(registry)
 	case "provider":
 		name, does = "pulumi-resource-"+provider.Pulumi.Name, "is the Pulumi plugin of"
-		run = jen.Qual(importPath+"/pulumi", "Provider").Call(registry).Dot("Main").Call()
+		run = jen.Qual(importPath+"/pulumi", "Main").Call(registry)
 	default:
 		return target.File{}, fmt.Errorf("there is no main called %q", which)
 	}
