@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -366,4 +367,33 @@ func TestANamespaceThatChangesByNameMovesTheService(t *testing.T) {
 		w.apply(connected("shop"))
 		w.wantWrites()
 	})
+}
+
+// Pulumi plans against its state, which holds a spec and outputs but not the SDK's struct.
+func TestAStoredServiceIsPlannedAsALiveOneIs(t *testing.T) {
+	const twoGroups = `"loadBalancers": [{"containerName": "web", "containerPort": 80, "targetGroupArn": "arn:aws:elasticloadbalancing:::targetgroup/a/1"},
+		{"containerName": "web", "containerPort": 81, "targetGroupArn": "arn:aws:elasticloadbalancing:::targetgroup/b/2"}]`
+	for name, c := range map[string]struct {
+		running, wanted string
+		action          lifecycle.Action
+	}{
+		"a newer revision":        {"", `"taskDefinition": "web"`, lifecycle.ActionUpdate},
+		"LATEST under CodeDeploy": {fargate + `, ` + codeDeploy, `"platformVersion": "LATEST"`, lifecycle.ActionNone},
+		"a role that ECS swapped": {twoGroups, `"iamRole": "balancer"`, lifecycle.ActionNone},
+		"a namespace by name":     {fargate + `, "serviceConnectConfiguration": {"enabled": true, "namespace": "internal"}`, "", lifecycle.ActionNone},
+	} {
+		subWorld(t, name, func(w *world) {
+			w.running(web(c.running))
+			w.RegisterTaskDefinition("web")
+			live, err := w.serviceEngine.Get(w.Context(), webID)
+			w.must(err)
+			stored := &lifecycle.Live{ID: live.ID, Spec: live.Spec, Outputs: live.Outputs}
+			spec, err := w.serviceEngine.Resolve(w.Context(), resource.Encode(web(c.running, c.wanted)), stored)
+			w.must(err)
+			plan, err := w.serviceEngine.Diff(operation.Request{Spec: spec}, stored)
+			if w.must(err); plan.Action != c.action {
+				w.Errorf("got %s for %v, want %s", plan.Action, plan.Changes, c.action)
+			}
+		})
+	}
 }

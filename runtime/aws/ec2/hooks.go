@@ -123,14 +123,16 @@ func (f *fleets) parseID(id string) (string, error) {
 	return short, nil
 }
 
-// fleetOf returns the SDK's struct behind a read.
+// fleetOf returns the SDK's struct behind a read. A resource from stored state has none,
+// so it gets one with the type, which planning looks at.
 func fleetOf(live *lifecycle.Live) *types.FleetData {
-	if live != nil {
-		if fleet, ok := live.Raw.(*types.FleetData); ok {
-			return fleet
-		}
+	if live == nil {
+		return &types.FleetData{}
 	}
-	return &types.FleetData{}
+	if fleet, ok := live.Raw.(*types.FleetData); ok {
+		return fleet
+	}
+	return &types.FleetData{Type: types.FleetType(live.Spec.Get("type").AsString())}
 }
 
 func isMaintained(fleet *types.FleetData) bool {

@@ -91,3 +91,11 @@ func TestAChangeThatWouldDropLaunchTemplatesIsRefused(t *testing.T) {
 		t.Error("the plan was accepted")
 	}
 }
+
+func TestAStoredFleetKeepsItsType(t *testing.T) {
+	stored := &lifecycle.Live{Spec: resource.MustJSON(`{"type": "request"}`)}
+	plan := &lifecycle.Plan{Live: stored, Changes: []lifecycle.Change{{Path: resource.PathOf(excessField), New: resource.String("termination")}}}
+	if err := new(fleets).Review(plan, stored.Spec); err != nil || len(plan.Changes) > 0 {
+		t.Errorf("got %v and %v, but only a maintained fleet has a policy to reset", plan.Changes, err)
+	}
+}

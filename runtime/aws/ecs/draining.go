@@ -17,7 +17,7 @@ const drainTime = 10 * time.Minute
 func (s *step) draining() (wait.Verdict, string) {
 	role := shortName(sdk.ToString(s.RoleArn))
 	if role == "" {
-		role = "AWSServiceRoleForECS"
+		role = linkedRole
 	}
 	began := s.Since
 	if primary := s.primary(); s.thorough && primary != nil {

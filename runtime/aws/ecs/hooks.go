@@ -7,6 +7,7 @@
 package ecs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,12 +91,21 @@ func classify(err error) error {
 	}
 }
 
-// serviceOf returns the SDK's struct behind a read.
+// serviceOf returns the SDK's struct behind a read. A resource from stored state has none,
+// so it gets one with what planning looks at.
 func serviceOf(live *lifecycle.Live) *types.Service {
-	if live != nil {
-		if service, ok := live.Raw.(*types.Service); ok {
-			return service
-		}
+	if live == nil {
+		return &types.Service{}
 	}
-	return &types.Service{}
+	if service, ok := live.Raw.(*types.Service); ok {
+		return service
+	}
+	text := func(path ...string) string { return live.Spec.Get(path...).AsString() }
+	return &types.Service{
+		ClusterArn: new(text("cluster")), TaskDefinition: new(text("taskDefinition")),
+		RoleArn:              new(cmp.Or(text("iamRole"), linkedRole)), // a read leaves that one out
+		SchedulingStrategy:   types.SchedulingStrategy(text("schedulingStrategy")),
+		DeploymentController: &types.DeploymentController{Type: types.DeploymentControllerType(text("deploymentController", "type"))},
+		LoadBalancers:        make([]types.LoadBalancer, live.Spec.Get("loadBalancers").Len()),
+	}
 }

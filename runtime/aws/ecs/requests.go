@@ -114,4 +114,6 @@ func isDaemon(service *types.Service) bool {
 	return service.SchedulingStrategy == types.SchedulingStrategyDaemon
 }
 
-func isLinkedRole(role string) bool { return shortName(role) == "AWSServiceRoleForECS" }
+const linkedRole = "AWSServiceRoleForECS"
+
+func isLinkedRole(role string) bool { return shortName(role) == linkedRole }
