@@ -71,7 +71,7 @@ func TestLostClaimPutsAForcedReplacementOff(t *testing.T) {
 	id := only(t, sim.Fleets()).ID
 	sim.ClearFaults()
 
-	wantText(t, stack.Up("--replace", fleetURN), id+" was kept")
+	harness.WantText(t, stack.Up("--replace", fleetURN), id+" was kept")
 	if got := only(t, sim.Fleets()); got.ID != id || got.Tags[lifecycle.OwnerTagKey] != lifecycle.OwnerTag(fleetURN) {
 		t.Fatalf("after the first attempt: %+v", got)
 	}
@@ -99,7 +99,7 @@ func TestRefreshForgetsWhatIsGone(t *testing.T) {
 	stack.Up()
 	harness.Must(t, sim.Remove("prod/web"))
 	harness.Must(t, sim.Remove(only(t, sim.Fleets()).ID))
-	wantText(t, stack.Refresh(), "2 deleted")
+	harness.WantText(t, stack.Refresh(), "2 deleted")
 	stack.Up()
 	only(t, sim.Services())
 	only(t, sim.Fleets())

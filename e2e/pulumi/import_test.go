@@ -86,10 +86,10 @@ func TestImportCommand(t *testing.T) {
 func TestImportOption(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, service)
 	fleetID := createElsewhere(t, sim)
-	wantText(t, stack.Fail("up", "--yes", "--skip-preview"), "already exists", "pulumi import "+serviceToken+" web prod/web")
+	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview"), "already exists", "pulumi import "+serviceToken+" web prod/web")
 
 	stack.Write(both(service+"    options: {import: prod/web}\n", fleet+"    options: {import: "+fleetID+"}\n"))
-	wantText(t, stack.Up(), "2 imported")
+	harness.WantText(t, stack.Up(), "2 imported")
 	stack.Write(both(service, fleet))
 	stack.ExpectNoChanges()
 	if got := writes(sim); len(got) > 0 {
@@ -126,13 +126,13 @@ outputs:
 `
 	stack, sim := start(t, awssim.Instant, program)
 	createElsewhere(t, sim)
-	wantText(t, stack.Up(), "task-definition/web:1")
+	harness.WantText(t, stack.Up(), "task-definition/web:1")
 	stack.Destroy()
 	if got := writes(sim); len(got) > 0 {
 		t.Errorf("get wrote %v", got)
 	}
 	stack.Write(edit(t, program, "prod/web", "prod/absent"))
-	wantText(t, stack.Fail("preview"), "does not exist")
+	harness.WantText(t, stack.Fail("preview"), "does not exist")
 }
 
 // The fixture is `pulumi stack export`, less source positions, after 0.1.0 had deployed the program.

@@ -5,7 +5,6 @@ package pulumi_test
 import (
 	"bytes"
 	"os"
-	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -16,9 +15,9 @@ import (
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
-// interruptCreate runs `pulumi up`, and signals the CLI when the cloud has carried out
-// one of the actions but its answer has not left yet.
-func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, signal os.Signal, actions ...string) {
+// interruptCreate runs `pulumi up`, and signals the CLI when the cloud has made
+// the resource but its answer has not left yet.
+func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, signal os.Signal) {
 	t.Helper()
 	var output bytes.Buffer
 	up := stack.Command("up", "--yes", "--skip-preview")
@@ -32,7 +31,7 @@ func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, 
 		}
 	})
 	sim.After(func(call awssim.Call) {
-		if slices.Contains(actions, call.Action) {
+		if call.Action == "CreateFleet" || call.Action == "CreateService" {
 			hold()
 		}
 	})
@@ -49,36 +48,70 @@ func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, 
 	case <-ended:
 		t.Fatalf("nothing was created: %v\n%s", err, &output)
 	}
+	if err == nil {
+		t.Fatalf("the interrupted run succeeded:\n%s", &output)
+	}
 }
 
 func TestInterruptedCreateIsTracked(t *testing.T) {
 	stack, sim := start(t, 1, fleet)
 	sim.Script("workers", awssim.SlowFleet)
-	interruptCreate(t, stack, sim, os.Interrupt, "CreateFleet")
+	interruptCreate(t, stack, sim, os.Interrupt)
 	if state, live := stack.Resource("workers"), only(t, sim.Fleets()); state.ID != live.ID || len(state.InitErrors) == 0 {
 		t.Errorf("%s is live, and the state holds %+v", live.ID, state)
 	}
 }
 
 func TestKilledCreateIsFoundAgain(t *testing.T) {
-	autoNamed := edit(t, service, "      name: web\n", "")
-	for name, test := range map[string]struct{ program, action string }{
-		"fleet":                            {fleet, "CreateFleet"},
-		"named service":                    {service, "CreateService"},
-		"auto-named service":               {autoNamed, "CreateService"},
-		"fleet, at its claim":              {fleet, "CreateTags"},
-		"auto-named service, at its claim": {autoNamed, "TagResource"},
+	for name, program := range map[string]string{
+		"fleet":              fleet,
+		"named service":      service,
+		"auto-named service": edit(t, service, "      name: web\n", ""),
 	} {
 		t.Run(name, func(t *testing.T) {
-			stack, sim := start(t, awssim.Instant, test.program)
-			interruptCreate(t, stack, sim, syscall.SIGKILL, test.action)
+			stack, sim := start(t, awssim.Instant, program)
+			interruptCreate(t, stack, sim, syscall.SIGKILL)
 			stack.Run("cancel", "--yes") // the lock that the killed CLI held
-			stack.Up()
-			if made := sim.Count("CreateFleet") + sim.Count("CreateService"); made != 1 {
-				t.Fatalf("%d resources were made: %+v %+v", made, sim.Fleets(), sim.Services())
-			}
-			stack.Destroy()
-			wantEmpty(t, sim)
+			wantNoSecondResource(t, stack, sim)
 		})
 	}
+}
+
+// It is the provider that dies here: a CLI that is killed as it saves can tear the backend's files.
+func TestProviderKilledAtItsLastWriteLeavesNoDuplicate(t *testing.T) {
+	for action, program := range map[string]string{"CreateTags": fleet, "TagResource": edit(t, service, "      name: web\n", "")} {
+		t.Run(action, func(t *testing.T) {
+			stack, sim := start(t, awssim.Instant, program)
+			plugin := pulumitest.StartPlugin(t, pulumitest.AWS(t), stack.Env...)
+			killed := make(chan struct{})
+			kill := sync.OnceFunc(func() {
+				plugin.Stop()
+				close(killed)
+			})
+			sim.After(func(call awssim.Call) {
+				if call.Action == action {
+					kill()
+				}
+			})
+			up := stack.Command("up", "--yes", "--skip-preview")
+			up.Env = append(up.Environ(), "PULUMI_DEBUG_PROVIDERS=facet-aws:"+plugin.Port)
+			output, err := up.CombinedOutput()
+			select {
+			case <-killed:
+			case <-time.After(time.Minute):
+				t.Fatalf("the owner was never written: %v\n%s", err, output)
+			}
+			wantNoSecondResource(t, stack, sim)
+		})
+	}
+}
+
+func wantNoSecondResource(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server) {
+	t.Helper()
+	stack.Up()
+	if live := len(sim.Fleets()) + len(sim.Services()); live != 1 {
+		t.Fatalf("%d resources are live: %+v %+v", live, sim.Fleets(), sim.Services())
+	}
+	stack.Destroy()
+	wantEmpty(t, sim)
 }

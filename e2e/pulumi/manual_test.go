@@ -14,7 +14,7 @@ import (
 
 func TestManualsStack(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, manual.Block(t, "pulumi.md", "# Pulumi.yaml"))
-	wantText(t, harness.Run(t, stack.Dir, stack.Env, "sh", "-ec", manual.Block(t, "pulumi.md", "pulumi up --yes")), ":service/prod/web-", "2 deleted")
+	harness.WantText(t, harness.Run(t, stack.Dir, stack.Env, "sh", "-ec", manual.Block(t, "pulumi.md", "pulumi up --yes")), ":service/prod/web-", "2 deleted")
 	wantEmpty(t, sim)
 
 	createElsewhere(t, sim)
@@ -35,8 +35,8 @@ func TestManualsCSharpAndJavaSDKs(t *testing.T) {
 	harness.Run(t, dir, pulumitest.Env(t, pulumitest.AWS(t)), "sh", "-ec", manual.Block(t, "pulumi.md", "gen-sdk"))
 
 	sdk := filepath.Join(dir, "out", "pulumi", "sdk")
-	wantText(t, harness.Read(t, filepath.Join(sdk, "dotnet", "Ecs", "Service.cs")), serviceToken)
-	wantText(t, harness.Read(t, filepath.Join(sdk, "java", "src", "main", "java", "com", "pulumi", "facetaws", "ec2", "Fleet.java")), fleetToken)
+	harness.WantText(t, harness.Read(t, filepath.Join(sdk, "dotnet", "Ecs", "Service.cs")), serviceToken)
+	harness.WantText(t, harness.Read(t, filepath.Join(sdk, "java", "src", "main", "java", "com", "pulumi", "facetaws", "ec2", "Fleet.java")), fleetToken)
 }
 
 func TestManualsOwnProvider(t *testing.T) {
@@ -49,5 +49,5 @@ func TestManualsOwnProvider(t *testing.T) {
 
 	stack := pulumitest.NewStack(t, plugin)
 	stack.Write("resources:\n  atlases:\n    type: library:stock:Shelf\n    properties: {capacity: 501}\n")
-	wantText(t, stack.Fail("preview"), "capacity: must be at most 500")
+	harness.WantText(t, stack.Fail("preview"), "capacity: must be at most 500")
 }

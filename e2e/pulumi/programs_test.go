@@ -69,15 +69,6 @@ func start(t *testing.T, speed float64, program string) (*pulumitest.Stack, *aws
 	return stack, sim
 }
 
-func wantText(t *testing.T, output string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(output, part) {
-			t.Errorf("the output lacks %q:\n%s", part, output)
-		}
-	}
-}
-
 func wantOps(t *testing.T, steps []pulumitest.Step, want ...string) {
 	t.Helper()
 	var ops []string

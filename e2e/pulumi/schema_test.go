@@ -22,7 +22,7 @@ func TestSchemaIsFitToPublish(t *testing.T) {
 			warnings, bound.Publisher, bound.PluginDownloadURL, bound.Version, len(bound.Language))
 	}
 	harness.Run(t, t.TempDir(), env, pulumitest.CLI(t), "schema", "check", path)
-	wantText(t, harness.Run(t, t.TempDir(), env, pulumitest.CLI(t), "package", "get-schema", pulumitest.AWS(t)), serviceToken, fleetToken)
+	harness.WantText(t, harness.Run(t, t.TempDir(), env, pulumitest.CLI(t), "package", "get-schema", pulumitest.AWS(t)), serviceToken, fleetToken)
 }
 
 // pageProperty matches a property in a reference page's TypeScript listing.

@@ -40,7 +40,7 @@ func TestSDKsCompile(t *testing.T) {
 			harness.Must(t, os.Symlink(harness.Tools("node", "node_modules"), filepath.Join(node, "node_modules")))
 			harness.Run(t, node, nil, harness.Tool(t, "tsc"))
 			harness.Write(t, filepath.Join(node, "bin", "package.json"), harness.Read(t, filepath.Join(node, "package.json")))
-			wantText(t, harness.Run(t, node, nil, harness.Tool(t, "node"), "-p", "require('./bin').Provider.name"), "Provider")
+			harness.WantText(t, harness.Run(t, node, nil, harness.Tool(t, "node"), "-p", "require('./bin').Provider.name"), "Provider")
 			harness.Run(t, sdk, nil, harness.Tool(t, "python"), "-W", "error", "-m", "compileall", "-q", "python")
 			if name != "aws" { // which the inline program builds
 				harness.Run(t, dir, nil, "go", "build", unoptimised, sdkModule+"/...")

@@ -17,7 +17,7 @@ func TestServiceLifecycle(t *testing.T) {
 		t.Fatalf("a preview wrote: %v", got)
 	}
 	output := stack.Up()
-	wantText(t, output, only(t, sim.Services()).ARN)
+	harness.WantText(t, output, only(t, sim.Services()).ARN)
 	stack.ExpectNoChanges()
 
 	updated := edit(t, service, "web:1", "web:2", "{team: shop}", "{tier: front}")
@@ -30,7 +30,7 @@ func TestServiceLifecycle(t *testing.T) {
 	stack.ExpectNoChanges()
 
 	harness.Must(t, sim.Scale("prod", "web", 7))
-	wantText(t, stack.Refresh(), "desiredCount: 2 => 7")
+	harness.WantText(t, stack.Refresh(), "desiredCount: 2 => 7")
 	steps := stack.Preview()
 	wantOps(t, steps, "update")
 	wantDiff(t, steps[0], "desiredCount", "update")
@@ -104,7 +104,7 @@ func TestForcedReplacementOfANamedService(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, service)
 	stack.Up()
 	sim.ResetCalls()
-	wantText(t, stack.Fail("up", "--yes", "--skip-preview", "--replace", serviceURN), "deleteBeforeReplace")
+	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview", "--replace", serviceURN), "deleteBeforeReplace")
 	if got := writes(sim); len(got) > 0 {
 		t.Fatalf("the refused replacement wrote %v", got)
 	}
@@ -141,7 +141,7 @@ func TestFailedUpdateIsUndoneByRevertingTheProgram(t *testing.T) {
 	sim.Script("web:2", awssim.UnhealthyContainer)
 	stack.Write(edit(t, program, "web:1", "web:2") + "      tags: {trial: two}\n")
 	stack.Fail("up", "--yes", "--skip-preview")
-	wantText(t, stack.Fail("up", "--yes", "--skip-preview", "--refresh"), "its last create or update failed")
+	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview", "--refresh"), "its last create or update failed")
 
 	stack.Write(program)
 	stack.Up()
@@ -155,7 +155,7 @@ func TestRolledBackDeploymentStaysPending(t *testing.T) {
 	stack.Up()
 	sim.Script("web:2", awssim.UnhealthyContainer)
 	stack.Write(edit(t, service, "web:1", "web:2"))
-	wantText(t, stack.Fail("up", "--yes", "--skip-preview"), "rolled back", "health check")
+	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview"), "rolled back", "health check")
 	if running, _ := stack.Resource("web").Outputs["taskDefinition"].(string); !strings.HasSuffix(running, "/web:1") {
 		t.Errorf("the state says that %s runs", running)
 	}
@@ -175,11 +175,11 @@ func TestTimedOutCreateIsTrackedAndContinued(t *testing.T) {
 	program := edit(t, service, "      deploymentCircuitBreaker: {enable: true, rollback: true}\n", "")
 	stack, sim := start(t, 1, program+"    options: {customTimeouts: {create: 3s, update: 1s}}\n")
 	sim.Script("web", awssim.SlowStart)
-	wantText(t, stack.Fail("up", "--yes", "--skip-preview"), "timed out after 3s", "0 of 2")
+	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview"), "timed out after 3s", "0 of 2")
 	if state := stack.Resource("web"); state.ID != "prod/web" || len(state.InitErrors) == 0 {
 		t.Fatalf("the state holds %+v", state)
 	}
-	wantText(t, stack.Fail("up", "--yes", "--skip-preview"), "timed out after 1s")
+	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview"), "timed out after 1s")
 	if sim.Count("CreateService") != 1 || sim.Count("UpdateService") != 0 {
 		t.Errorf("the two runs wrote %v", writes(sim))
 	}
@@ -187,7 +187,7 @@ func TestTimedOutCreateIsTrackedAndContinued(t *testing.T) {
 
 func TestCheckNamesThePropertyAndPassesOverUnknowns(t *testing.T) {
 	stack, _ := start(t, awssim.Instant, edit(t, service, "launchType: FARGATE", "schedulingStrategy: DAEMON"))
-	wantText(t, stack.Fail("preview"), "desiredCount", "daemon-has-no-count")
+	harness.WantText(t, stack.Fail("preview"), "desiredCount", "daemon-has-no-count")
 
 	// The fleet's state is unknown in the preview, and no scheduling strategy afterwards.
 	stack.Write(both(fleet, edit(t, service, "launchType: FARGATE", "schedulingStrategy: ${workers.fleetState}")))

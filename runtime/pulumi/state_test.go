@@ -59,6 +59,22 @@ func TestFailedUpdateSurvivesARefreshAndCanBeReverted(t *testing.T) {
 	}
 }
 
+func TestNotesOfTheFirstReleaseKeepTheirMeaning(t *testing.T) {
+	const created = "2026-01-02T03:04:05.000000006Z"
+	outputs := resource.MustJSON(`{"__created": "` + created + `", "__unfinished": {"slotCount": 2, "tags": {"b": "2"}}}`)
+	if got := storedEntry("1", outputs).created; got != created {
+		t.Errorf("the entry's time is %q", got)
+	}
+	for inputs, want := range map[string]string{
+		`{"name": "a", "slotCount": 1, "tags": {"a": "1"}}`: `{name: "a", slots: 2, tags: {a: "1", b: "2"}}`,
+		`{"name": "a", "__imported": true}`:                 `{slots: 2, tags: {b: "2"}}`,
+	} {
+		if got := previousSpec(box, resource.MustJSON(inputs), outputs).String(); got != want {
+			t.Errorf("after %s, the previous spec is %s", inputs, got)
+		}
+	}
+}
+
 func TestRefreshOfAResourceWithNoInputsIsNoImport(t *testing.T) {
 	s, _ := configured(t)
 	created := ok(s.Create(t.Context(), &rpc.CreateRequest{Urn: boxURN, Properties: props(`{"name": "a"}`)}))(t)

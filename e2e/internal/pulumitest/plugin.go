@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
@@ -22,6 +23,7 @@ import (
 type Plugin struct {
 	rpc.ResourceProviderClient
 	Process *os.Process
+	Port    string
 	// Stop ends the process. The end of the test does so too.
 	Stop func()
 	t    testing.TB
@@ -44,16 +46,16 @@ func StartPlugin(t testing.TB, path string, env ...string) *Plugin {
 	if err != nil {
 		t.Fatalf("%s printed no port: %v", path, err)
 	}
-	conn, err := grpc.NewClient("passthrough:///127.0.0.1:"+strings.TrimSpace(port), grpc.WithTransportCredentials(insecure.NewCredentials()))
+	port = strings.TrimSpace(port)
+	conn, err := grpc.NewClient("passthrough:///127.0.0.1:"+port, grpc.WithTransportCredentials(insecure.NewCredentials()))
 	if err != nil {
 		t.Fatal(err)
 	}
-	stop := func() {
-		// A second call finds both closed, and the kill is why Wait fails.
-		_, _, _ = conn.Close(), cmd.Process.Kill(), cmd.Wait()
-	}
+	stop := sync.OnceFunc(func() {
+		_, _, _ = conn.Close(), cmd.Process.Kill(), cmd.Wait() // the kill is why Wait fails
+	})
 	t.Cleanup(stop)
-	return &Plugin{ResourceProviderClient: rpc.NewResourceProviderClient(conn), Process: cmd.Process, Stop: stop, t: t}
+	return &Plugin{ResourceProviderClient: rpc.NewResourceProviderClient(conn), Process: cmd.Process, Port: port, Stop: stop, t: t}
 }
 
 // Failures returns what Check finds wrong with a canonical spec; none means that it is valid.
