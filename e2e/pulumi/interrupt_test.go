@@ -4,7 +4,10 @@ package pulumi_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
+	"path/filepath"
+	"strconv"
 	"sync"
 	"syscall"
 	"testing"
@@ -43,6 +46,7 @@ func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, 
 	}()
 	select {
 	case <-made:
+		stopChildrenAtEnd(t, up.Process)
 		harness.Must(t, up.Process.Signal(signal))
 		<-ended
 	case <-ended:
@@ -50,6 +54,22 @@ func interruptCreate(t *testing.T, stack *pulumitest.Stack, sim *awssim.Server, 
 	}
 	if err == nil {
 		t.Fatalf("the interrupted run succeeded:\n%s", &output)
+	}
+}
+
+// stopChildrenAtEnd keeps a killed CLI's language host from living on. Each plugin has
+// a process group of its own, so no one signal reaches them all.
+func stopChildrenAtEnd(t *testing.T, cli *os.Process) {
+	statuses, _ := filepath.Glob("/proc/[0-9]*/status")
+	for _, path := range statuses {
+		text, _ := os.ReadFile(path) // the process may have ended
+		if !bytes.Contains(text, fmt.Appendf(nil, "\nPPid:\t%d\n", cli.Pid)) {
+			continue
+		}
+		pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+		child, err := os.FindProcess(pid)
+		harness.Must(t, err)
+		t.Cleanup(func() { _ = child.Kill() }) // it fails for one that has left by itself
 	}
 }
 
