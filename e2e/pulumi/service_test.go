@@ -76,6 +76,17 @@ func TestIgnoredCountIsLeftToTheAutoscaler(t *testing.T) {
 	}
 }
 
+func TestBareFamilyFollowsTheNewestRevision(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, edit(t, service, "web:1", "web"))
+	sim.RegisterTaskDefinition("web")
+	stack.Up()
+	newest := sim.RegisterTaskDefinition("web")
+	stack.Up()
+	if got := only(t, sim.Services()).TaskDefinition; got != newest {
+		t.Errorf("%s runs, and the newest is %s", got, newest)
+	}
+}
+
 func TestAutoNamedServiceOverlapsItsReplacement(t *testing.T) {
 	program := edit(t, service, "      name: web\n", "")
 	stack, sim := start(t, awssim.Instant, program)
