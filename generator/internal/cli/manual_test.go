@@ -124,7 +124,7 @@ func TestThePagesOnValidatingAndSites(t *testing.T) {
 		t.Error("the site has no index.html")
 	}
 
-	foldertest.Write(t, ".", foldertest.Files{"schema/cart.yaml": "resource: shop.Cart\n\nfields:\n  name:\n    type: string\n    requried: true\n"})
+	foldertest.Write(t, ".", foldertest.Files{"schema/cart.yaml": "resource: shop.Cart\n\nfields:\n  name:\n    type: string\n    requried: true\n"}) //nolint:misspell // the page shows this slip
 	if _, stderr := expect(t, 1, "validate"); stderr != fences.In(manual["diagnostics.md"], "")[0] {
 		t.Errorf("the page on diagnostics does not show\n%s", stderr)
 	}
