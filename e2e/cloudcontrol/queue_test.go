@@ -99,6 +99,7 @@ func fromKubectl(t *testing.T, sim *awssim.Server, dir string) {
 	}
 	cluster.Apply(t, strings.Replace(manifest, "delaySeconds: 5", "delaySeconds: 10", 1))
 	expectQueues(t, sim, "jobs:10")
+	cluster.Kubectl(t, "wait", "--for=condition=Ready", "--timeout=3m", "sqsqueue/jobs")
 
 	harness.Must(t, sim.Remove(queueURL+"jobs"))
 	expectQueues(t, sim, "jobs:10") // the controller makes it again
