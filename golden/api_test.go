@@ -6,7 +6,9 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +19,7 @@ import (
 )
 
 // TestPublicAPI compares the module's exported Go, generated code included, with
-// testdata/api.golden. A released line of that file never changes or goes.
+// testdata/api.golden. -update adds to that file, but refuses what would break a program.
 func TestPublicAPI(t *testing.T) {
 	var lines []string
 	foldertest.Must(t, filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
@@ -40,7 +42,59 @@ func TestPublicAPI(t *testing.T) {
 		return nil
 	}))
 	slices.Sort(lines)
-	goldie.New(t).Assert(t, "api", []byte(strings.Join(slices.Compact(lines), "")))
+	lines = slices.Compact(lines)
+	listed, err := os.ReadFile("testdata/api.golden")
+	foldertest.Must(t, err)
+	if found := breaks(slices.Collect(strings.Lines(string(listed))), lines); len(found) > 0 {
+		t.Fatalf("this breaks programs:\n%s", strings.Join(found, ""))
+	}
+	goldie.New(t).Assert(t, "api", []byte(strings.Join(lines, "")))
+}
+
+// breaks returns the lines that are gone, and the methods that an interface has gained.
+func breaks(before, after []string) []string {
+	var found []string
+	for _, line := range before {
+		if !slices.Contains(after, line) {
+			found = append(found, "- "+line)
+		}
+	}
+	for _, line := range after {
+		head, _, isMethod := strings.Cut(line, " interface, ")
+		if isMethod && slices.Contains(before, head+" interface\n") && !slices.Contains(before, line) {
+			found = append(found, "+ "+line)
+		}
+	}
+	return found
+}
+
+func TestWhatCountsAsABreak(t *testing.T) {
+	list := func(source string) []string {
+		file, err := parser.ParseFile(token.NewFileSet(), "p.go", "package p; "+source, parser.SkipObjectResolution)
+		foldertest.Must(t, err)
+		lines := exported(file)
+		for i := range lines {
+			lines[i] += "\n"
+		}
+		return lines
+	}
+	for _, tc := range []struct {
+		before, after string
+		breaks        bool
+	}{
+		{"func F(a int)", "func F(b int); func G()", false},
+		{"func F(a int)", "func F(a int64)", true},
+		{"type S struct{ A int }", "type S struct{ A, B int }", false},
+		{"type S struct{ A int `json:\"a\"` }", "type S struct{ A int `json:\"b\"` }", true},
+		{"type I interface{ A() }", "type I interface{ A(); B() }", true},
+		{"type I interface{ A() }", "type I interface{ A() }; type J interface{ B() }", false},
+		{`const C = "a"`, `const C = "b"`, true},
+		{"const Newest = 1", "const Newest = 2", false},
+	} {
+		if found := breaks(list(tc.before), list(tc.after)); len(found) > 0 != tc.breaks {
+			t.Errorf("%s to %s: %q", tc.before, tc.after, found)
+		}
+	}
 }
 
 func exported(file *ast.File) []string {
@@ -65,9 +119,9 @@ func exportedSpec(keyword token.Token, spec ast.Spec) []string {
 	var lines []string
 	switch s := spec.(type) {
 	case *ast.ValueSpec:
-		for _, name := range s.Names {
+		for i, name := range s.Names {
 			if name.IsExported() {
-				lines = append(lines, strings.TrimSpace(keyword.String()+" "+name.Name+" "+typeText(s.Type)))
+				lines = append(lines, strings.TrimSpace(keyword.String()+" "+name.Name+" "+typeText(s.Type))+textValue(s, i))
 			}
 		}
 	case *ast.TypeSpec:
@@ -90,12 +144,30 @@ func exportedSpec(keyword token.Token, spec ast.Spec) []string {
 			}
 			for _, name := range member.Names {
 				if name.IsExported() {
-					lines = append(lines, head+", "+name.Name+" "+typeText(member.Type))
+					lines = append(lines, head+", "+name.Name+" "+typeText(member.Type)+jsonName(member))
 				}
 			}
 		}
 	}
 	return lines
+}
+
+// textValue returns a declaration's value if it is a string, which programs may have stored.
+func textValue(spec *ast.ValueSpec, i int) string {
+	if i < len(spec.Values) {
+		if literal, ok := spec.Values[i].(*ast.BasicLit); ok && literal.Kind == token.STRING {
+			return " = " + literal.Value
+		}
+	}
+	return ""
+}
+
+func jsonName(member *ast.Field) string {
+	if member.Tag == nil {
+		return ""
+	}
+	name, _, _ := strings.Cut(reflect.StructTag(strings.Trim(member.Tag.Value, "`")).Get("json"), ",")
+	return strings.TrimSuffix(" json:"+name, " json:")
 }
 
 // typeText leaves out a function's parameter names, which callers cannot depend on.
