@@ -24,6 +24,7 @@ func sandbox(t *testing.T, dir string, args ...string) (exports string, tour []s
 		harness.Must(t, cmd.Process.Signal(os.Interrupt))
 		harness.Must(t, cmd.Wait())
 	})
+	exports = "export AWS_PROFILE=work AWS_ENDPOINT_URL_ECS=http://127.0.0.1:1\n" // the shell of someone who uses AWS
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		switch line := strings.TrimSpace(lines.Text()); {
 		case strings.HasPrefix(line, "export "), strings.HasPrefix(line, "unset "):

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -90,21 +91,26 @@ func (r *run) writeSamples(folder string) (string, error) {
 
 func (r *run) introduce(url string, env []string, samples string) error {
 	variables := map[string]string{}
-	var lines []string
+	var lines, unset []string
 	for _, pair := range env {
 		name, value, _ := strings.Cut(pair, "=")
-		if variables[name] = value; value == "" {
-			lines = append(lines, "unset "+name)
+		if value == "" { // to the AWS CLI, an empty variable is not an unset one
+			unset = append(unset, name)
 		} else {
+			variables[name] = value
 			lines = append(lines, "export "+name+"="+shellQuoted(value))
 		}
+	}
+	for few := range slices.Chunk(unset, 3) {
+		lines = append(lines, "unset "+strings.Join(few, " "))
 	}
 	if r.format == formatJSON {
 		return r.out.json(struct {
 			URL     string            `json:"url"`
 			Env     map[string]string `json:"env"`
+			Unset   []string          `json:"unset,omitempty"`
 			Samples string            `json:"samples,omitempty"`
-		}{url, variables, samples})
+		}{url, variables, unset, samples})
 	}
 	r.err.linef("A simulated cloud is listening on %s. It keeps nothing; Ctrl-C stops it.\nIn another terminal, paste:\n", url)
 	r.out.linef("%s", strings.Join(lines, "\n"))

@@ -66,7 +66,8 @@ func Start(t TB, opts Options) *Server {
 func (s *Server) Config() aws.Config { return s.config(s.URL, s.transport) }
 
 // Env returns the variables that point a child process's SDK or AWS CLI at the
-// server, and away from the user's own credentials.
+// server, and away from the user's own credentials. The child must not inherit
+// AWS_PROFILE, or a variable that names one service's endpoint.
 func (s *Server) Env() []string {
 	return []string{
 		"AWS_ENDPOINT_URL=" + s.URL,

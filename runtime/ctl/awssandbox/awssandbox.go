@@ -40,5 +40,16 @@ func start(opts sandbox.Options) (http.Handler, []string, error) {
 			return nil, nil, fmt.Errorf("%s: %w", schema.Name, err)
 		}
 	}
-	return server.Simulator, server.Env(), nil
+	env := server.Env()
+	for _, name := range inTheWay {
+		env = append(env, name+"=")
+	}
+	return server.Simulator, env, nil
+}
+
+// inTheWay are the variables of a user's shell that would fail a call to the simulator, or send it elsewhere.
+var inTheWay = []string{
+	"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_SESSION_TOKEN",
+	"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", "AWS_USE_FIPS_ENDPOINT", "AWS_USE_DUALSTACK_ENDPOINT",
+	"AWS_ENDPOINT_URL_ECS", "AWS_ENDPOINT_URL_EC2", "AWS_ENDPOINT_URL_STS", "AWS_ENDPOINT_URL_CLOUDCONTROL",
 }
