@@ -92,7 +92,19 @@ func (s *stepper) planFor(ctx context.Context, live *lifecycle.Live, untagged bo
 	if untagged && s.tags.field != nil {
 		req.Owner, req.Ignore = "", append(slices.Clip(req.Ignore), pathOf(s.tags.field))
 	}
-	return s.diff(req, live, !s.work.wrote())
+	plan, want, err := s.diff(req, live, !s.work.wrote())
+	if err == nil && plan.Action == lifecycle.ActionReplace && req.Replaces != live.ID && s.lacksSpec(live) {
+		return nil, unset, fmt.Errorf("the driver reports none of the fields of %s, so each apply would replace it; "+
+			"its Read must put them in Live.Spec, under the schema's names", live.ID)
+	}
+	return plan, want, err
+}
+
+// lacksSpec reports whether a read has none of the schema's fields, although it must have some.
+func (e *Engine) lacksSpec(live *lifecycle.Live) bool {
+	fields := e.descriptor.Spec.Fields
+	return slices.ContainsFunc(fields, func(f *resource.Field) bool { return f.Required && !f.WriteOnly && !f.Control }) &&
+		!slices.ContainsFunc(fields, func(f *resource.Field) bool { return live.Spec.Get(f.Name).IsSet() })
 }
 
 func (s *stepper) planInPlace(ctx context.Context, found *survey) error {

@@ -105,6 +105,8 @@ func isNews(p, last lifecycle.Progress) bool {
 	return p.Phase != last.Phase || p.Message != last.Message || !slices.EqualFunc(p.Diagnoses, last.Diagnoses, wait.Diagnosis.Equal)
 }
 
+var errNoID = errors.New("an id is needed")
+
 // Get reads a resource. One that is absent or deleted is [lifecycle.ErrNotFound]; absence is
 // believed only after several reads.
 func (e *Engine) Get(ctx context.Context, id string) (*lifecycle.Live, error) {
@@ -113,6 +115,9 @@ func (e *Engine) Get(ctx context.Context, id string) (*lifecycle.Live, error) {
 
 // get is Get as the first step of op, which its errors name.
 func (e *Engine) get(ctx context.Context, op Op, id string) (*lifecycle.Live, error) {
+	if id == "" {
+		return nil, e.fail(op, id, errNoID)
+	}
 	var live *lifecycle.Live
 	err := e.retry(ctx, func(ctx context.Context) (err error) {
 		for misses := 0; ; misses++ {
@@ -156,7 +161,7 @@ func (e *Engine) List(ctx context.Context, scope resource.Value) iter.Seq2[*life
 func (e *Engine) list(ctx context.Context, scope resource.Value, visit func(*lifecycle.Live) bool) error {
 	lister, ok := As[lifecycle.Lister](e.driver)
 	if !ok {
-		return errors.ErrUnsupported
+		return fmt.Errorf("this kind's driver is no Lister: %w", errors.ErrUnsupported)
 	}
 	for live, err := range lister.List(ctx, e.descriptor.Spec.Normalize(scope)) {
 		if err != nil || !visit(e.view(live)) {
@@ -175,9 +180,11 @@ func (e *Engine) read(ctx context.Context, id string) (*lifecycle.Live, error) {
 	if err != nil || live == nil {
 		return nil, err
 	}
-	view := e.view(live)
-	view.ID = cmp.Or(view.ID, id)
-	return view, nil
+	if live.ID == "" { // the driver gets its report back, and must not update or delete ""
+		named := *live
+		named.ID, live = id, &named
+	}
+	return e.view(live), nil
 }
 
 // RecordsOwner reports whether the kind can say who owns a resource.

@@ -90,7 +90,7 @@ func (e *Engine) check(req Request, state State) error {
 	}
 	switch {
 	case !hasID && req.Op != OpApply && req.Op != OpCreate && req.Op != OpRelease:
-		return errors.New("an id is needed")
+		return errNoID
 	case !req.Op.writesSpec():
 		return nil
 	case req.Spec.HasUnknown():

@@ -9,17 +9,49 @@ import (
 	"github.com/facetgen/facet/runtime/wait"
 )
 
-// Warnings returns whole sentences on what carrying out a request's plan would leave behind.
+// Warnings returns whole sentences on what carrying out a request's plan would leave behind,
+// or take from someone else.
 func (e *Engine) Warnings(ctx context.Context, req Request, plan *lifecycle.Plan) []string {
+	ctx = wait.WithClock(ctx, e.clock)
+	warnings := e.warnOfStrangers(ctx, req, plan)
 	if warner, ok := As[DeletionWarner](e.driver); ok && plan.Destroys() && plan.Live != nil {
-		return warner.WarnOfDeletion(WithDriversRaw(plan.Live), req.Spec)
+		return append(warnings, warner.WarnOfDeletion(WithDriversRaw(plan.Live), req.Spec)...)
 	}
 	if plan.Action != lifecycle.ActionCreate {
+		return warnings
+	}
+	if _, searchable := As[lifecycle.Finder](e.driver); !searchable && e.name(e.normalize(req).Spec) == "" {
+		warnings = append(warnings, "Only its id will find it again. Once it exists, set spec.id, or the next apply creates another.")
+	}
+	for _, id := range e.ownedElsewhere(ctx, req) {
+		warnings = append(warnings, fmt.Sprintf("%s has the same owner, and keeps running. To move it instead, set spec.id to it.", id))
+	}
+	return warnings
+}
+
+// warnOfStrangers names what a plan deletes only because the request's id leads to it, as
+// when a manifest was copied with its id.
+func (e *Engine) warnOfStrangers(ctx context.Context, req Request, plan *lifecycle.Plan) []string {
+	if !req.TakeOver || !e.RecordsOwner() {
 		return nil
 	}
+	var doomed []*lifecycle.Live
+	if plan.Action == lifecycle.ActionReplace || plan.Action == lifecycle.ActionDelete {
+		doomed = append(doomed, plan.Live)
+	}
+	for _, id := range plan.Retire {
+		live, _ := e.read(ctx, id) // nil after an error
+		doomed = append(doomed, live)
+	}
 	var warnings []string
-	for _, id := range e.ownedElsewhere(wait.WithClock(ctx, e.clock), req) {
-		warnings = append(warnings, fmt.Sprintf("%s has the same owner, and keeps running. To move it instead, set spec.id to it.", id))
+	for _, live := range doomed {
+		switch {
+		case live == nil || live.Owner == lifecycle.OwnerTag(req.Owner):
+		case live.Owner == "":
+			warnings = append(warnings, fmt.Sprintf("%s has no owner, and is deleted because spec.id names it.", live.ID))
+		default:
+			warnings = append(warnings, fmt.Sprintf("%s belongs to %s, and is deleted because spec.id names it.", live.ID, live.Owner))
+		}
 	}
 	return warnings
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"reflect"
 	"slices"
 
 	"github.com/facetgen/facet/internal/operation"
@@ -51,6 +52,7 @@ func (c *Client[Spec, Outputs]) Plan(ctx context.Context, owner string, spec Spe
 	if err != nil {
 		return nil, err
 	}
+	plan.DeleteFirst = plan.DeleteFirst && plan.Action == lifecycle.ActionReplace
 	plan.Live = operation.WithDriversRaw(plan.Live)
 	return plan, nil
 }
@@ -67,8 +69,8 @@ func (c *Client[Spec, Outputs]) Create(ctx context.Context, owner string, spec S
 	return c.run(ctx, operation.Request{Op: operation.OpCreate, Owner: owner, Spec: resource.Encode(spec)}, opts)
 }
 
-// Update changes a resource in place and waits until it is steady. A change that needs a
-// replacement is a [lifecycle.ReplaceError].
+// Update changes a resource in place and waits until it is steady. The spec must be valid by
+// itself, with its required fields. A change that needs a replacement is a [lifecycle.ReplaceError].
 func (c *Client[Spec, Outputs]) Update(ctx context.Context, id string, spec Spec, opts ...lifecycle.Option) (*Resource[Spec, Outputs], error) {
 	return c.run(ctx, operation.Request{Op: operation.OpUpdate, ID: id, Spec: resource.Encode(spec)}, opts)
 }
@@ -102,7 +104,7 @@ func (c *Client[Spec, Outputs]) Diagnose(ctx context.Context, id string, opts ..
 }
 
 // List yields the resources in the scope that a partial spec names, such as a cluster.
-// It ends after an error.
+// Other fields do not filter. It ends after an error.
 func (c *Client[Spec, Outputs]) List(ctx context.Context, scope Spec, opts ...lifecycle.Option) iter.Seq2[*Resource[Spec, Outputs], error] {
 	engine, _ := c.engine(opts)
 	return func(yield func(*Resource[Spec, Outputs], error) bool) {
@@ -130,9 +132,16 @@ func (c *Client[Spec, Outputs]) engine(opts []lifecycle.Option) (*operation.Engi
 func (c *Client[Spec, Outputs]) prepare(args operation.Request, opts []lifecycle.Option) (*operation.Engine, operation.Request, error) {
 	engine, o := c.engine(opts)
 	req := operation.Request{
-		Op: args.Op, Owner: args.Owner, ID: cmp.Or(args.ID, o.Adopt), TakeOver: o.Adopt != "", Spec: o.Spec, Previous: o.Previous,
+		Op: args.Op, Owner: args.Owner, ID: cmp.Or(args.ID, o.Adopt), TakeOver: o.Adopt != "",
 		NoReplace: o.NoReplace, Replaces: o.Replaces, Force: o.Force, Scan: o.Scan,
 		Patient: o.Patient, Timeout: o.Timeout, Poll: o.Poll, OnProgress: o.OnProgress,
+	}
+	var err error
+	if req.Spec, err = encodeOption[Spec]("WithSpec", o.Spec); err != nil {
+		return nil, req, err
+	}
+	if req.Previous, err = encodeOption[Spec]("WithPrevious", o.Previous); err != nil {
+		return nil, req, err
 	}
 	if args.Spec.IsSet() {
 		req.Spec = args.Spec
@@ -148,6 +157,21 @@ func (c *Client[Spec, Outputs]) prepare(args operation.Request, opts []lifecycle
 		req.Ignore = append(req.Ignore, path)
 	}
 	return engine, req, nil
+}
+
+// encodeOption refuses another type than the client's spec, such as a whole [Resource],
+// whose fields would be passed over in silence.
+func encodeOption[Spec any](option string, given any) (resource.Value, error) {
+	switch spec := given.(type) {
+	case nil:
+		return resource.Value{}, nil
+	case Spec:
+		return resource.Encode(spec), nil
+	case *Spec:
+		return resource.Encode(spec), nil
+	default:
+		return resource.Value{}, fmt.Errorf("%s takes a %v, not a %T", option, reflect.TypeFor[Spec](), given)
+	}
 }
 
 func (c *Client[Spec, Outputs]) run(ctx context.Context, args operation.Request, opts []lifecycle.Option) (*Resource[Spec, Outputs], error) {

@@ -25,6 +25,11 @@ func TestOptionsReachThePlan(t *testing.T) {
 		{red, lifecycle.WithIgnoreChanges("colour"), "plan HomeLamp: ignored path: there is no field colour"},
 		{lampSpec{}, lifecycle.WithForce(), "update"},
 		{lampSpec{}, lifecycle.WithReplace("hall"), "replace"},
+		{red, lifecycle.WithPrevious(small), "update"},
+		{red, lifecycle.WithPrevious(&small), "update"},
+		{red, lifecycle.WithPrevious[*lampSpec](nil), "update"},
+		{red, lifecycle.WithPrevious(client.Resource[lampSpec, struct{}]{}), "plan HomeLamp: WithPrevious takes a client_test.lampSpec, not a client.Resource["},
+		{red, lifecycle.WithSpec("red"), "plan HomeLamp: WithSpec takes a client_test.lampSpec, not a string"},
 		{small, lifecycle.WithoutWait(), "replace"},
 		{small, lifecycle.WithoutReplace(), "plan HomeLamp hall: a change to socket needs a replacement"},
 	} {
@@ -33,6 +38,8 @@ func TestOptionsReachThePlan(t *testing.T) {
 			got = err.Error()
 		} else if got = string(plan.Action); plan.Live.Raw != nil {
 			t.Errorf("the plan shows %T in place of the driver's own", plan.Live.Raw)
+		} else if plan.DeleteFirst != (plan.Action == lifecycle.ActionReplace) {
+			t.Errorf("a plan to %s has DeleteFirst %v", plan.Action, plan.DeleteFirst)
 		}
 		if !strings.HasPrefix(got, tc.want) {
 			t.Errorf("got %q, want %q", got, tc.want)

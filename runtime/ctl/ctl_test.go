@@ -102,6 +102,8 @@ func TestStatusAndMessages(t *testing.T) {
 		{"plan -f FILE --timeout 5", "", "", 2, "unit", "white"},
 		{"plan -f FILE --set color=red", note(""), "", 2, "no field color", "white"},
 		{"get DeskNot list", "", "", 2, `did you mean "DeskNote"`, "white"},
+		{"list", "", "", 2, "name a kind (DeskNote)", "white"},
+		{"list DeskNote", "", "", 1, "driver is no Lister", "white"},
 		{"get DeskNote", "", "", 2, "DeskNote ID", "white"},
 		{"rescue DeskNote list --count 1", "", "", 2, "--restore", "white"},
 		{"get desknote gone", "", "", 1, "not found", "white"},
@@ -136,6 +138,52 @@ func TestStatusAndMessages(t *testing.T) {
 		}
 		if status != tc.status || !strings.Contains(output, tc.says) || paper != tc.paper || strings.Contains(output, "-secret") {
 			t.Errorf("%q: status %d, paper %q, and:\n%s", tc.line, status, paper, output)
+		}
+	}
+}
+
+func TestAPlanSaysWhoseResourceAnIDDeletes(t *testing.T) {
+	copied := strings.NewReplacer("shopping", "other", "title: list", "title: copy").Replace
+	const warning = "list belongs to default/DeskNote/shopping, and is deleted because spec.id names it."
+	for _, tc := range []struct {
+		line, applied, manifest string
+		warns                   bool
+	}{
+		{"plan -f FILE", "", copied(note("id: list")), true},
+		{"plan -f FILE --format json", "", copied(note("id: list")), true},
+		{"plan -f FILE", copied(note("")), copied(note("id: list")), true},
+		{"delete -f FILE", "", copied(note("id: list")), true},
+		{"delete -f FILE", "", copied(note("id: list, terminationPolicy: DoNotTerminate")), false},
+		{"plan -f FILE", "", note("id: list, paper: red"), false},
+	} {
+		n := notes{}
+		n.run(t, "apply -f FILE", note(""), "")
+		n.run(t, "apply -f FILE", tc.applied, "")
+		if _, output := n.run(t, tc.line, tc.manifest, ""); strings.Contains(output, warning) != tc.warns || !tc.warns && strings.Contains(output, "warning") {
+			t.Errorf("%q of\n%s\nprinted:\n%s", tc.line, tc.manifest, output)
+		}
+	}
+}
+
+func TestAPlanWarnsOfAResourceThatCannotBeFoundAgain(t *testing.T) {
+	n := notes{}
+	for driver, warns := range map[lifecycle.Driver]bool{&n: false, &struct{ lifecycle.Driver }{n}: true} {
+		program := n.program()
+		program.Registry.Kinds[0].NewDriver = func(*lifecycle.Connection) (lifecycle.Driver, error) { return driver, nil }
+		var both strings.Builder
+		program.Run(t.Context(), []string{"plan", "-f", "-"}, ctl.Streams{In: strings.NewReader(note("")), Out: &both, Err: &both})
+		if strings.Contains(both.String(), "set spec.id, or the next apply creates another") != warns {
+			t.Errorf("%T: %s", driver, &both)
+		}
+	}
+}
+
+func TestOnlyAReplacementDeletesFirst(t *testing.T) {
+	n := notes{}
+	n.run(t, "apply -f FILE", note(""), "")
+	for fields, want := range map[string]bool{"": false, "authorID: bob": false, "paper: red": true} {
+		if _, output := n.run(t, "plan -f FILE --format json", note(fields), ""); strings.Contains(output, "deleteFirst") != want {
+			t.Errorf("%q: %s", fields, output)
 		}
 	}
 }

@@ -20,7 +20,7 @@ func (r *run) kindAndID(_ *cobra.Command, args []string) error {
 	}
 	switch {
 	case len(args) == 0:
-		return usagef("name a kind and an id")
+		return usagef("name a kind %s and an id", r.kindsToChooseFrom())
 	case len(args) == 1 || args[1] == "":
 		d := r.Registry.Kind(args[0]).Descriptor
 		return usagef("name the resource too: %s %s", d.Kind, cmp.Or(d.ImportID, "ID"))
@@ -28,6 +28,16 @@ func (r *run) kindAndID(_ *cobra.Command, args []string) error {
 		return usagef("name one resource, not %d", len(args)-1)
 	}
 	return nil
+}
+
+// kindsToChooseFrom lists the kinds in brackets, or the first few of many.
+func (r *run) kindsToChooseFrom() string {
+	const few = 8
+	names := r.kindNames()
+	if len(names) > few {
+		names = append(names[:few], "…")
+	}
+	return "(" + strings.Join(names, ", ") + ")"
 }
 
 func (r *run) getCommand() *cobra.Command {
@@ -96,7 +106,14 @@ func (r *run) listCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "list KIND [FIELD=VALUE...]",
 		Short: "List resources and their owners, in the scope that the fields name",
-		Args:  cobra.MinimumNArgs(1),
+		Long: "List resources and their owners, in the scope that the fields name, such as a cluster.\n" +
+			"A field that names no scope does not filter the list.",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usagef("name a kind %s", r.kindsToChooseFrom())
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, cancel := r.bounded(cmd.Context())
 			defer cancel()

@@ -21,7 +21,7 @@ type job struct {
 	op     operation.Op
 	engine *operation.Engine
 	plan   *lifecycle.Plan
-	// warnings say what the plan would leave behind.
+	// warnings say what the plan would leave behind, or take from someone else.
 	warnings []string
 	outcome  operation.Outcome
 	err      error

@@ -75,7 +75,7 @@ func (r *run) printPlan(p *printer, job *job) {
 		p.colorf(yellow, "    adopt: its owner changes from %s to %s", plan.Live.Owner, job.Owner())
 	}
 	for _, id := range plan.Retire {
-		p.colorf(red, "    - %s also belongs to this manifest, and is deleted", id)
+		p.colorf(red, "    - %s is left over, and is deleted", id)
 	}
 	for _, warning := range job.warnings {
 		p.colorf(yellow, "    warning: %s", warning)

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/facetgen/facet/runtime/internal/call"
-	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
 
@@ -13,20 +12,23 @@ type Option func(*options)
 
 type options = call.Options[Progress]
 
-// WithID adopts the resource with this id, whoever owns it.
+// WithID adopts the resource with this id, whoever owns it. If the spec needs a replacement,
+// Apply deletes that resource.
 func WithID(id string) Option {
 	return func(o *options) { o.Adopt = id }
 }
 
 // WithPrevious names the spec that was last applied, so that removed fields are cleared
-// or return to their defaults, and a change of name replaces the resource.
+// or return to their defaults, a change of name replaces the resource, and a change to a
+// write-only field is seen. It takes the client's own spec type, or a pointer to it.
 func WithPrevious[Spec any](spec Spec) Option {
-	return func(o *options) { o.Previous = resource.Encode(spec) }
+	return func(o *options) { o.Previous = spec }
 }
 
-// WithSpec gives Delete the spec whose control fields steer it.
+// WithSpec gives Delete the spec whose control fields steer it. It takes the client's own
+// spec type, or a pointer to it.
 func WithSpec[Spec any](spec Spec) Option {
-	return func(o *options) { o.Spec = resource.Encode(spec) }
+	return func(o *options) { o.Spec = spec }
 }
 
 // WithIgnoreChanges makes paths, in the schema's names, apply at creation only.
@@ -34,7 +36,8 @@ func WithIgnoreChanges(paths ...string) Option {
 	return func(o *options) { o.Ignore = append(o.Ignore, paths...) }
 }
 
-// WithReplace replaces the resource with this id even if nothing changed.
+// WithReplace replaces the resource with this id even if nothing changed. The id is spelled
+// as results spell it; any other has no effect, so that the call is safe to repeat.
 func WithReplace(id string) Option { return func(o *options) { o.Replaces = id } }
 
 // WithoutReplace makes Apply fail with a [ReplaceError] rather than delete anything.

@@ -24,7 +24,7 @@ type Plan struct {
 	// ID is the existing resource's, if there is one.
 	ID      string   `json:"id,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
-	// DeleteFirst says that a replacement, needed or deliberate, must delete before it creates.
+	// DeleteFirst says that the plan is a replacement that must delete before it creates.
 	DeleteFirst bool `json:"deleteFirst,omitempty"`
 	// Adopt says that the owner will be recorded, which alone is no Action.
 	Adopt bool `json:"adopt,omitempty"`

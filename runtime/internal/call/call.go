@@ -5,7 +5,6 @@ package call
 import (
 	"time"
 
-	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
 
@@ -13,7 +12,7 @@ import (
 // cannot be imported from here.
 type Options[Progress any] struct {
 	Adopt, Replaces string
-	Spec, Previous  resource.Value
+	Spec, Previous  any // the client checks that they are of its own type
 	Ignore          []string
 
 	NoReplace, Force, Scan, NoWait, Patient bool
