@@ -40,14 +40,26 @@ func TestAWholeUpdateOfTheOwnerKeepsWriteOnlyValues(t *testing.T) {
 	}
 }
 
-// untagged is a cloud whose kind cannot record an owner.
-type untagged struct{ *cloud }
+// taggedBy is a cloud whose driver names another field for its tags, or none.
+type taggedBy struct {
+	*cloud
+	field string
+}
 
-func (untagged) Traits() lifecycle.Traits { return lifecycle.Traits{} }
+func (c taggedBy) Traits() lifecycle.Traits { return lifecycle.Traits{Tags: c.field} }
+
+func TestAMisspeltTagsFieldIsRefused(t *testing.T) {
+	c := newCloud(true)
+	_, err := operation.NewEngine(widget, taggedBy{c, "Tags"}, operation.EngineOptions{Clock: c.clock}).Run(t.Context(), apply(`{"name":"w"}`))
+	if err == nil || !strings.Contains(err.Error(), `Traits.Tags names "Tags"`) {
+		t.Errorf("got %v", err)
+	}
+	c.expectWrites(t)
+}
 
 func TestAKindWithoutTagsAsksForItsID(t *testing.T) {
 	c := newCloud(true)
-	engine := operation.NewEngine(widget, untagged{c}, operation.EngineOptions{Clock: c.clock})
+	engine := operation.NewEngine(widget, taggedBy{c, ""}, operation.EngineOptions{Clock: c.clock})
 	req := apply(`{"name":"w"}`)
 	if _, err := engine.Run(t.Context(), req); err != nil {
 		t.Fatal(err)

@@ -91,6 +91,8 @@ func (e *Engine) check(req Request, state State) error {
 	switch {
 	case !hasID && req.Op != OpApply && req.Op != OpCreate && req.Op != OpRelease:
 		return errNoID
+	case e.traits.Tags != "" && e.descriptor.Spec.Field(e.traits.Tags) == nil:
+		return fmt.Errorf("the driver's Traits.Tags names %q, which is no field of the spec", e.traits.Tags)
 	case !req.Op.writesSpec():
 		return nil
 	case req.Spec.HasUnknown():

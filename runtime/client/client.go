@@ -5,13 +5,10 @@ package client
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
-	"reflect"
 	"slices"
 
 	"github.com/facetgen/facet/internal/operation"
-	"github.com/facetgen/facet/runtime/internal/call"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
@@ -44,7 +41,7 @@ func New[Spec, Outputs any](d *resource.Descriptor, driver lifecycle.Driver, opt
 
 // Plan returns what Apply would do, and writes nothing.
 func (c *Client[Spec, Outputs]) Plan(ctx context.Context, owner string, spec Spec, opts ...lifecycle.Option) (*lifecycle.Plan, error) {
-	engine, req, err := c.prepare(operation.Request{Op: operation.OpApply, Owner: owner, Spec: resource.Encode(spec)}, opts)
+	engine, req, err := c.prepare(ctx, operation.Request{Op: operation.OpApply, Owner: owner, Spec: resource.Encode(spec)}, opts)
 	if err != nil {
 		return nil, &lifecycle.Error{Op: "plan", Kind: c.descriptor.Kind, Err: err}
 	}
@@ -120,62 +117,8 @@ func (c *Client[Spec, Outputs]) List(ctx context.Context, scope Spec, opts ...li
 	}
 }
 
-func (c *Client[Spec, Outputs]) engine(opts []lifecycle.Option) (*operation.Engine, call.Options[lifecycle.Progress]) {
-	var o call.Options[lifecycle.Progress]
-	for _, apply := range slices.Concat(c.defaults, opts) {
-		apply(&o)
-	}
-	return operation.NewEngine(c.descriptor, c.driver, operation.EngineOptions{Clock: o.Clock, DefaultTags: o.DefaultTags}), o
-}
-
-// prepare lays a method's own arguments over its options.
-func (c *Client[Spec, Outputs]) prepare(args operation.Request, opts []lifecycle.Option) (*operation.Engine, operation.Request, error) {
-	engine, o := c.engine(opts)
-	req := operation.Request{
-		Op: args.Op, Owner: args.Owner, ID: cmp.Or(args.ID, o.Adopt), TakeOver: o.Adopt != "",
-		NoReplace: o.NoReplace, Replaces: o.Replaces, Force: o.Force, Scan: o.Scan,
-		Patient: o.Patient, Timeout: o.Timeout, Poll: o.Poll, OnProgress: o.OnProgress,
-	}
-	var err error
-	if req.Spec, err = encodeOption[Spec]("WithSpec", o.Spec); err != nil {
-		return nil, req, err
-	}
-	if req.Previous, err = encodeOption[Spec]("WithPrevious", o.Previous); err != nil {
-		return nil, req, err
-	}
-	if args.Spec.IsSet() {
-		req.Spec = args.Spec
-	}
-	if o.NoWait {
-		req.Wait = operation.WaitNever
-	}
-	for _, text := range o.Ignore {
-		path, err := c.descriptor.Spec.ImportPath(resource.Canonical, text)
-		if err != nil {
-			return nil, req, fmt.Errorf("ignored path: %w", err)
-		}
-		req.Ignore = append(req.Ignore, path)
-	}
-	return engine, req, nil
-}
-
-// encodeOption refuses another type than the client's spec, such as a whole [Resource],
-// whose fields would be passed over in silence.
-func encodeOption[Spec any](option string, given any) (resource.Value, error) {
-	switch spec := given.(type) {
-	case nil:
-		return resource.Value{}, nil
-	case Spec:
-		return resource.Encode(spec), nil
-	case *Spec:
-		return resource.Encode(spec), nil
-	default:
-		return resource.Value{}, fmt.Errorf("%s takes a %v, not a %T", option, reflect.TypeFor[Spec](), given)
-	}
-}
-
 func (c *Client[Spec, Outputs]) run(ctx context.Context, args operation.Request, opts []lifecycle.Option) (*Resource[Spec, Outputs], error) {
-	engine, req, err := c.prepare(args, opts)
+	engine, req, err := c.prepare(ctx, args, opts)
 	if err != nil {
 		return nil, &lifecycle.Error{Op: string(args.Op), Kind: c.descriptor.Kind, ID: args.ID, Err: err}
 	}

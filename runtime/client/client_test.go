@@ -25,6 +25,8 @@ func TestOptionsReachThePlan(t *testing.T) {
 		{red, lifecycle.WithIgnoreChanges("colour"), "plan HomeLamp: ignored path: there is no field colour"},
 		{lampSpec{}, lifecycle.WithForce(), "update"},
 		{lampSpec{}, lifecycle.WithReplace("hall"), "replace"},
+		{lampSpec{}, lifecycle.WithReplace("HALL"), "replace"},
+		{lampSpec{}, lifecycle.WithReplace("attic"), "none"},
 		{red, lifecycle.WithPrevious(small), "update"},
 		{red, lifecycle.WithPrevious(&small), "update"},
 		{red, lifecycle.WithPrevious[*lampSpec](nil), "update"},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/facetgen/facet/runtime/client"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -28,7 +29,7 @@ type oneLamp struct {
 }
 
 func (l *oneLamp) Read(_ context.Context, id string) (*lifecycle.Live, error) {
-	return &lifecycle.Live{ID: id, Spec: l.spec}, nil
+	return &lifecycle.Live{ID: strings.ToLower(id), Spec: l.spec}, nil
 }
 
 func (l *oneLamp) Update(_ context.Context, req lifecycle.UpdateRequest) (lifecycle.Result, error) {

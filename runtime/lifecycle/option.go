@@ -36,8 +36,7 @@ func WithIgnoreChanges(paths ...string) Option {
 	return func(o *options) { o.Ignore = append(o.Ignore, paths...) }
 }
 
-// WithReplace replaces the resource with this id even if nothing changed. The id is spelled
-// as results spell it; any other has no effect, so that the call is safe to repeat.
+// WithReplace replaces the resource with this id even if nothing changed.
 func WithReplace(id string) Option { return func(o *options) { o.Replaces = id } }
 
 // WithoutReplace makes Apply fail with a [ReplaceError] rather than delete anything.

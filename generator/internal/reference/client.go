@@ -41,7 +41,7 @@ func goPage(s *source) *Page {
 }
 
 var clientMethods = Table{Header: []string{"Method", "What it does"}, Rows: [][]Text{
-	{{code("Apply(ctx, owner, spec)")}, prose("Creates, updates or replaces the owner's resource to match the spec, and waits until it is steady. A resource without tags cannot record its owner, so pass `lifecycle.WithID` once it exists.")},
+	{{code("Apply(ctx, owner, spec)")}, prose("Creates, updates or replaces the owner's resource to match the spec, and waits until it is steady. If the resource cannot record its owner, as most without tags cannot, pass `lifecycle.WithID` once it exists.")},
 	{{code("Plan(ctx, owner, spec)")}, prose("Returns what `Apply` would do, and writes nothing.")},
 	{{code("Create(ctx, owner, spec)")}, prose("Makes the resource. Repeated with the same owner, it finds the first one if that records its owner.")},
 	{{code("Get(ctx, id)")}, prose("Reads the resource, or fails with `lifecycle.ErrNotFound`.")},

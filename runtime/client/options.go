@@ -1,0 +1,78 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/facetgen/facet/internal/operation"
+	"github.com/facetgen/facet/runtime/internal/call"
+	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
+)
+
+func (c *Client[Spec, Outputs]) engine(opts []lifecycle.Option) (*operation.Engine, call.Options[lifecycle.Progress]) {
+	var o call.Options[lifecycle.Progress]
+	for _, apply := range slices.Concat(c.defaults, opts) {
+		apply(&o)
+	}
+	return operation.NewEngine(c.descriptor, c.driver, operation.EngineOptions{Clock: o.Clock, DefaultTags: o.DefaultTags}), o
+}
+
+// prepare lays a method's own arguments over its options.
+func (c *Client[Spec, Outputs]) prepare(ctx context.Context, args operation.Request, opts []lifecycle.Option) (*operation.Engine, operation.Request, error) {
+	engine, o := c.engine(opts)
+	req := operation.Request{
+		Op: args.Op, Owner: args.Owner, ID: cmp.Or(args.ID, o.Adopt), TakeOver: o.Adopt != "",
+		NoReplace: o.NoReplace, Replaces: o.Replaces, Force: o.Force, Scan: o.Scan,
+		Patient: o.Patient, Timeout: o.Timeout, Poll: o.Poll, OnProgress: o.OnProgress,
+	}
+	var err error
+	if req.Spec, err = encodeOption[Spec]("WithSpec", o.Spec); err != nil {
+		return nil, req, err
+	}
+	if req.Previous, err = encodeOption[Spec]("WithPrevious", o.Previous); err != nil {
+		return nil, req, err
+	}
+	if args.Spec.IsSet() {
+		req.Spec = args.Spec
+	}
+	if o.NoWait {
+		req.Wait = operation.WaitNever
+	}
+	for _, text := range o.Ignore {
+		path, err := c.descriptor.Spec.ImportPath(resource.Canonical, text)
+		if err != nil {
+			return nil, req, fmt.Errorf("ignored path: %w", err)
+		}
+		req.Ignore = append(req.Ignore, path)
+	}
+	if req.Replaces != "" && c.descriptor.Validate(req.Spec) == nil {
+		// The engine knows a resource by its canonical id alone. An absent one is already replaced.
+		if live, err := engine.Get(ctx, req.Replaces); err == nil {
+			req.Replaces = live.ID
+		} else if !errors.Is(err, lifecycle.ErrNotFound) {
+			return nil, req, err
+		}
+	}
+	return engine, req, nil
+}
+
+// encodeOption refuses another type than the client's spec, such as a whole [Resource],
+// whose fields would be passed over in silence.
+func encodeOption[Spec any](option string, given any) (resource.Value, error) {
+	switch spec := given.(type) {
+	case nil:
+		return resource.Value{}, nil
+	case Spec:
+		return resource.Encode(spec), nil
+	case *Spec:
+		return resource.Encode(spec), nil
+	default:
+		return resource.Value{}, fmt.Errorf("%s takes a %v, not a %T", option, reflect.TypeFor[Spec](), given)
+	}
+}
+
