@@ -114,6 +114,22 @@ func TestRollbackIsAFailure(t *testing.T) {
 	if updates := w.sim.Count("UpdateService"); updates != 1 {
 		t.Errorf("%d updates", updates)
 	}
+	w.eventually(func() error { return matches(w.kubectl("get", "events"), "Warning .*was rolled back") })
+}
+
+func TestWhatStaysInTheCloudIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.start()
+	web, workers := w.create(service.manifest("web")), w.create(fleet.manifest("workers"))
+	web.await("Ready")
+	workers.await("Ready")
+	web.edit(`{"desiredCount": null}`)
+	workers.edit(`{"terminateInstances": null}`)
+	w.kubectl("delete", fleet.name, "workers")
+	w.eventually(func() error {
+		return matches(w.kubectl("get", "events"), "Warning +ValueKept .*: desiredCount", "Warning +LeftBehind .*instances keep running")
+	})
 }
 
 func TestIgnoreChangesAndPause(t *testing.T) {

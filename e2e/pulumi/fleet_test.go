@@ -50,6 +50,12 @@ func TestFleetLifecycle(t *testing.T) {
 	wantEmpty(t, sim)
 }
 
+func TestDestroyWarnsOfInstancesThatKeepRunning(t *testing.T) {
+	stack, _ := start(t, awssim.Instant, edit(t, fleet, "      terminateInstances: true\n", ""))
+	stack.Up()
+	harness.WantText(t, stack.Destroy(), "instances keep running, and are billed")
+}
+
 func TestForcedReplacementOfAnUnchangedFleet(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, fleet)
 	stack.Up()

@@ -295,6 +295,14 @@ func (r *reconciler) step(ctx context.Context, o *object, engine *operation.Engi
 	}
 	if out.Plan != nil {
 		o.announcePlan(out.Plan)
+		if kept := engine.Lingering(out.Plan); len(kept) > 0 {
+			o.announce(true, "ValueKept", "No longer in the spec, but unchanged in the cloud: "+o.spellPaths(kept)+". To change a field, give it a value.")
+		}
+		if out.Plan.Destroys() {
+			for _, warning := range engine.Warnings(ctx, request, out.Plan) {
+				o.announce(true, "LeftBehind", warning)
+			}
+		}
 	}
 	// A failure stays on show while it is tried again, and a check for drift that
 	// has to wait its turn is no reason to doubt the resource.

@@ -121,7 +121,9 @@ func (o *object) reportProgress(progress lifecycle.Progress) {
 
 func (o *object) reportFailure(err error) {
 	reason, message := o.explain(err)
-	if o.report(kubeapi.PhaseFailed, metav1.ConditionFalse, kubeapi.ConditionStalled, reason, message) {
+	// A rollout fails under the reason that its wait has shown, and that is news all the same.
+	wasWorking := o.current(kubeapi.ConditionStalled) == nil
+	if o.report(kubeapi.PhaseFailed, metav1.ConditionFalse, kubeapi.ConditionStalled, reason, message) || wasWorking {
 		o.announce(true, reason, message)
 	}
 }
@@ -179,11 +181,19 @@ func (o *object) isReady() bool {
 }
 
 func (o *object) spell(changes []lifecycle.Change) string {
-	paths := make([]string, len(changes))
+	paths := make([]resource.Path, len(changes))
 	for i, change := range changes {
-		paths[i] = o.descriptor.Spec.ExportPath(resource.Kubeform, change.Path).String()
+		paths[i] = change.Path
 	}
-	return strings.Join(paths, ", ")
+	return o.spellPaths(paths)
+}
+
+func (o *object) spellPaths(paths []resource.Path) string {
+	spelled := make([]string, len(paths))
+	for i, path := range paths {
+		spelled[i] = o.descriptor.Spec.ExportPath(resource.Kubeform, path).String()
+	}
+	return strings.Join(spelled, ", ")
 }
 
 // redactState hides secrets in the words that a step leaves in the checkpoint.

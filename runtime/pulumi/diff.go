@@ -22,7 +22,7 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	c.see(c.urn, storedEntry(req.GetId(), olds))
 	diff, update, stored := newDiff(), c.updateRequest(req), storedLive(c.kind, req.GetId(), olds)
 	plan, err := c.plan(ctx, update, stored)
-	if err != nil && news.Equal(fromWire(req.GetOldInputs())) {
+	if err != nil && !hasNewInputs(req) {
 		// A refresh asks too, and must record drift that no update can mend. Update gives the error.
 		diff.Changes = rpc.DiffResponse_DIFF_SOME
 		return diff.DiffResponse, nil
@@ -42,9 +42,24 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 		diff.add(c.kind.Spec.ExportPath(resource.Pulumi, path), kind, false)
 	}
 	diff.addStateChanges(c.kind, update, stored)
+	if hasNewInputs(req) {
+		c.warnOfLingering(ctx, plan)
+	}
 	// A replacement with a made-up name gets another, so the two can overlap.
 	diff.DeleteBeforeReplace = plan.DeleteFirst && !news.Get(noteAutoNamed).AsBool()
 	return diff.DiffResponse, nil
+}
+
+// hasNewInputs is false in a refresh, and when a program is reverted after a failed update.
+func hasNewInputs(req change) bool {
+	return !fromWire(req.GetNews()).Equal(fromWire(req.GetOldInputs()))
+}
+
+func (c call) warnOfLingering(ctx context.Context, plan *lifecycle.Plan) {
+	for _, path := range c.engine.Lingering(plan) {
+		c.host.warn(ctx, c.urn, c.kind.Spec.ExportPath(resource.Pulumi, path).String()+
+			" has left the program, but keeps its value in the cloud. To change it, give it a value.")
+	}
 }
 
 func (c call) plan(ctx context.Context, update operation.Request, stored *lifecycle.Live) (*lifecycle.Plan, error) {

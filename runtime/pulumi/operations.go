@@ -93,6 +93,9 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 		// The stack holds the id, so the resource is its own even after an import or a rename.
 		update.Owner, update.TakeOver = c.urn, true
 		outcome, err = c.run(ctx, req.GetTimeout(), update)
+		if outcome.Plan != nil && !hasNewInputs(req) { // Diff could not tell this revert from a refresh
+			c.warnOfLingering(ctx, outcome.Plan)
+		}
 	}
 	if _, drifted := errors.AsType[*lifecycle.ReplaceError](err); drifted || errors.Is(err, lifecycle.ErrNotFound) {
 		return nil, failure(fmt.Errorf("%w; it was changed outside Pulumi, so run `pulumi refresh` first", err))
@@ -144,9 +147,15 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 	}
 	inputs := cmp.Or(req.GetOldInputs(), req.GetProperties())
 	// What the resource depends on is deleted next, so it must be gone by then.
-	_, err = c.run(ctx, req.GetTimeout(), operation.Request{
+	deletion := operation.Request{
 		Op: operation.OpDelete, ID: old.id, Spec: canonical(c.kind.Spec, fromWire(inputs)), Wait: operation.WaitAlways,
-	})
+	}
+	outcome, err := c.run(ctx, req.GetTimeout(), deletion)
+	if outcome.Plan != nil {
+		for _, warning := range c.engine.Warnings(ctx, deletion, outcome.Plan) {
+			c.host.warn(ctx, c.urn, warning)
+		}
+	}
 	if err != nil {
 		return nil, failure(err)
 	}
