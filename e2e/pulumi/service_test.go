@@ -53,6 +53,17 @@ func TestServiceLifecycle(t *testing.T) {
 	wantEmpty(t, sim)
 }
 
+func TestRemovedPropertyThatKeepsItsValueIsWarnedOfOnce(t *testing.T) {
+	const warning = "desiredCount has left the program, but keeps its value"
+	stack, sim := start(t, awssim.Instant, service)
+	stack.Up()
+	stack.Write(edit(t, service, "      desiredCount: 2\n", ""))
+	harness.WantText(t, stack.Up(), warning)
+	if output, got := stack.Up(), only(t, sim.Services()); strings.Contains(output, warning) || got.Desired != 2 {
+		t.Errorf("with %d tasks, the next run said:\n%s", got.Desired, output)
+	}
+}
+
 func TestIgnoredCountIsLeftToTheAutoscaler(t *testing.T) {
 	const program = `resources:
   example:
@@ -107,6 +118,20 @@ func TestAutoNamedServiceOverlapsItsReplacement(t *testing.T) {
 	stack.Up("--replace", serviceURN)
 	if third := only(t, sim.Services()).Name; third == second {
 		t.Errorf("--replace kept %s", second)
+	}
+}
+
+func TestRenameWithoutAnAliasIsToldOfOne(t *testing.T) {
+	stack, sim := start(t, awssim.Instant, service)
+	stack.Up()
+	sim.ResetCalls()
+	renamed := edit(t, service, "  web:\n", "  front:\n")
+	stack.Write(renamed)
+	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview"), "owner: "+serviceURN, "option aliases")
+	stack.Write(renamed + "    options: {aliases: [\"" + serviceURN + "\"]}\n")
+	stack.Up()
+	if got := writes(sim); len(got) > 0 {
+		t.Errorf("the rename wrote %v", got)
 	}
 }
 

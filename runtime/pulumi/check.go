@@ -45,7 +45,11 @@ func (s *server) Check(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckRe
 func checkFailures(violations []resource.Violation) []*rpc.CheckFailure {
 	failures := make([]*rpc.CheckFailure, len(violations))
 	for i, violation := range violations {
-		failures[i] = &rpc.CheckFailure{Property: violation.Path.String(), Reason: violation.String()}
+		failures[i] = &rpc.CheckFailure{Reason: violation.String()}
+		// The CLI prints the input of that name, and so would call a nested value nil.
+		if len(violation.Path) == 1 {
+			failures[i].Property = violation.Path[0].Key
+		}
 	}
 	return failures
 }

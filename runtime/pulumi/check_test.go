@@ -14,7 +14,8 @@ import (
 func failedPaths(checked *rpc.CheckResponse) []string {
 	var paths []string
 	for _, failure := range checked.GetFailures() {
-		paths = append(paths, failure.GetProperty())
+		path, _, _ := strings.Cut(failure.GetReason(), ": ")
+		paths = append(paths, path)
 	}
 	slices.Sort(paths)
 	return paths
@@ -27,6 +28,11 @@ func TestCheckFailsByPulumiPathAndPassesOverUnknowns(t *testing.T) {
 	}))(t)
 	if got, want := failedPaths(checked), []string{"locks[1].make", "slotCount", "slots"}; !slices.Equal(got, want) {
 		t.Errorf("failures at %v, want %v", got, want)
+	}
+	for _, failure := range checked.GetFailures() {
+		if nested := strings.HasPrefix(failure.GetReason(), "locks"); nested != (failure.GetProperty() == "") {
+			t.Errorf("only a top-level failure names an input: %v", failure)
+		}
 	}
 }
 

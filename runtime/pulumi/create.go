@@ -66,10 +66,12 @@ func foreseen(d *resource.Descriptor, spec resource.Value) *lifecycle.Live {
 }
 
 // explainConflict cannot rule out that the resource is this stack's: an import, a
-// rename and a kind without tags all leave it another owner than the URN.
+// rename and a kind without tags all leave it another owner than the URN. Importing
+// what the stack holds would be fatal, since Pulumi then deletes it under the old URN.
 func (c call) explainConflict(conflict *lifecycle.ConflictError) error {
 	_, name := parseURN(c.urn)
 	return fmt.Errorf("%s already exists (owner: %s). If this replaces it, set the resource option deleteBeforeReplace. "+
-		"Otherwise choose another name, or take it over with `pulumi import %s %s %s`",
+		"If you renamed or moved it in the program, give its old URN in the option aliases. "+
+		"Otherwise choose another name or, only if no stack holds it, take it over with `pulumi import %s %s %s`",
 		conflict.ID, cmp.Or(conflict.Owner, "none"), c.kind.Token, name, conflict.ID)
 }
