@@ -89,7 +89,8 @@ func TestThePageOnImporting(t *testing.T) {
 	foldertest.Must(t, err)
 	zipper := zip.NewWriter(archive)
 	foldertest.Must(t, zipper.AddFS(fstest.MapFS{"queue.json": {Data: []byte(`{"typeName": "AWS::SQS::Queue", "properties": {
-		"DelaySeconds": {"type": "integer"}, "RedrivePolicy": {"type": "object", "properties": {"Count": {"type": "integer"}}}}}`)}}))
+		"DelaySeconds": {"type": "integer"}, "RedrivePolicy": {"type": ["object", "string"]},
+		"Limits": {"type": "object", "properties": {"Count": {"type": "integer"}}}}}`)}}))
 	foldertest.Must(t, zipper.Close())
 	foldertest.Must(t, archive.Close())
 	foldertest.Write(t, ".", foldertest.Files{
@@ -105,11 +106,18 @@ func TestThePageOnImporting(t *testing.T) {
 	}
 
 	const queue = "{apiVersion: aws.kubeform.com/v1alpha1, kind: SqsQueue, metadata: {name: a}, spec: {providerRef: {name: a}, %s}}"
-	foldertest.Write(t, ".", foldertest.Files{"slow.yaml": fmt.Sprintf(queue, "delaySeconds: 901"), "open.yaml": fmt.Sprintf(queue, "redrivePolicy: [{Other: 1}]")})
+	foldertest.Write(t, ".", foldertest.Files{"slow.yaml": fmt.Sprintf(queue, "delaySeconds: 901"), "open.yaml": fmt.Sprintf(queue, "limits: [{Other: 1}]")})
 	expect(t, 0, "validate --schema schema/aws slow.yaml")
 	expect(t, 1, "validate --schema corrected slow.yaml", "at most 900")
 	expect(t, 1, "validate --schema schema/aws open.yaml", "unknown-field")
+	foldertest.Write(t, ".", foldertest.Files{
+		"corrected/queue.yaml": "{resource: sqs.Queue, fields: {limits: {$ref: null, type: json}}, $defs: {Limits: null}}",
+		"both/provider.yaml":   "extends: builtin:aws",
+	})
 	expect(t, 0, "validate --schema corrected open.yaml")
+
+	foldertest.Must(t, os.CopyFS("both/sqs", os.DirFS("schema/aws/sqs")))
+	expect(t, 0, "generate --schema both --out both-out --target crds", "3 resources")
 }
 
 func TestThePagesOnValidatingAndSites(t *testing.T) {

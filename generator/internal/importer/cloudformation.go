@@ -23,7 +23,8 @@ func cloudFormation(root *source.Node, _ string, diags *diag.List) *provider {
 	parts := strings.Split(root.Get("typeName").String(), "::")
 	if len(parts) != 3 || !root.Get("properties").Is(resource.KindMap) {
 		diags.Errorf(root.Pos, "wrong-format", "this is not a CloudFormation resource schema").
-			Hintf("it needs `properties`, and a `typeName` such as AWS::SQS::Queue")
+			Hintf("it needs `properties`, and a `typeName` such as AWS::SQS::Queue; " +
+				"`aws cloudformation describe-type --type RESOURCE --type-name NAME --query Schema --output text` prints one")
 		return nil
 	}
 	d := newDraft(root.Get("typeName").Pos, root.Get("typeName").Text, parts[1], parts[2])
