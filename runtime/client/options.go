@@ -75,4 +75,3 @@ func encodeOption[Spec any](option string, given any) (resource.Value, error) {
 		return resource.Value{}, fmt.Errorf("%s takes a %v, not a %T", option, reflect.TypeFor[Spec](), given)
 	}
 }
-
