@@ -8,7 +8,7 @@ import (
 	"github.com/facetgen/facet/runtime/wait"
 )
 
-// The interfaces here join the optional ones of package operation, but are no public promise.
+// The interfaces here join the optional ones of package lifecycle, but are no public promise.
 
 // Extended is a driver whose abilities depend on the kind that it serves.
 type Extended interface {

@@ -75,7 +75,11 @@ func (e *Engine) Plan(ctx context.Context, req Request) (*lifecycle.Plan, error)
 	if err != nil {
 		return nil, err
 	}
-	return outcome.Plan, nil
+	plan := outcome.Plan
+	// Inside the engine, and for Diff, DeleteFirst also says how a deliberate replacement would go.
+	plan.DeleteFirst = plan.DeleteFirst && plan.Action == lifecycle.ActionReplace
+	plan.Live = withDriversRaw(plan.Live)
+	return plan, nil
 }
 
 func (e *Engine) loop(ctx context.Context, req Request, state State, dry bool) (Outcome, error) {

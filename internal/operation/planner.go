@@ -91,7 +91,7 @@ func (e *Engine) diff(req Request, live *lifecycle.Live, withWriteOnly bool) (*l
 		Adopt:       req.Owner != "" && e.RecordsOwner() && live.Owner != lifecycle.OwnerTag(req.Owner),
 	}
 	if reviewer, ok := As[lifecycle.Reviewer](e.driver); ok && len(plan.Changes)+len(plan.Removed) > 0 {
-		plan.Live = WithDriversRaw(live)
+		plan.Live = withDriversRaw(live)
 		if err := reviewer.Review(plan, req.Spec); err != nil {
 			return nil, want, err
 		}

@@ -25,8 +25,8 @@ func asReported(view *lifecycle.Live) *lifecycle.Live {
 	return view
 }
 
-// WithDriversRaw returns a copy of a view, which may be nil, for code that knows the driver.
-func WithDriversRaw(view *lifecycle.Live) *lifecycle.Live {
+// withDriversRaw returns a copy of a view, which may be nil, for code that knows the driver.
+func withDriversRaw(view *lifecycle.Live) *lifecycle.Live {
 	if view == nil {
 		return nil
 	}

@@ -15,7 +15,7 @@ func (e *Engine) Warnings(ctx context.Context, req Request, plan *lifecycle.Plan
 	ctx = wait.WithClock(ctx, e.clock)
 	warnings := e.warnOfStrangers(ctx, req, plan)
 	if warner, ok := As[DeletionWarner](e.driver); ok && plan.Destroys() && plan.Live != nil {
-		return append(warnings, warner.WarnOfDeletion(WithDriversRaw(plan.Live), req.Spec)...)
+		return append(warnings, warner.WarnOfDeletion(withDriversRaw(plan.Live), req.Spec)...)
 	}
 	if plan.Action != lifecycle.ActionCreate {
 		return warnings

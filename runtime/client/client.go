@@ -45,13 +45,7 @@ func (c *Client[Spec, Outputs]) Plan(ctx context.Context, owner string, spec Spe
 	if err != nil {
 		return nil, &lifecycle.Error{Op: "plan", Kind: c.descriptor.Kind, Err: err}
 	}
-	plan, err := engine.Plan(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	plan.DeleteFirst = plan.DeleteFirst && plan.Action == lifecycle.ActionReplace
-	plan.Live = operation.WithDriversRaw(plan.Live)
-	return plan, nil
+	return engine.Plan(ctx, req)
 }
 
 // Apply creates, updates or replaces the owner's resource so that it matches spec, and

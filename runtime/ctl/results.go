@@ -50,7 +50,6 @@ func (b *batch) printResults(jobs []*job) error {
 		if j.plan != nil {
 			res.Plan = new(*j.plan)
 			res.Plan.Changes, res.Plan.Removed = asWritten(j.Descriptor.Spec, j.plan.Changes), nil
-			res.Plan.DeleteFirst = j.plan.DeleteFirst && j.plan.Action == lifecycle.ActionReplace
 			if res.ID == "" {
 				res.ID = j.plan.ID
 			}
