@@ -5,6 +5,8 @@ INSTALL := e2e/tools/install.sh
 PLUGINS := $(wildcard ./cmd/pulumi-resource-*)
 
 export FACET_CORPUS ?= $(abspath ../shared/corpus)
+# The linter keys a finding by the code but stores its absolute path, so checkouts cannot share a cache.
+export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache$(CURDIR)
 
 .PHONY: build generate test e2e lint corpus bench bench-runtime dist
 
