@@ -81,12 +81,14 @@ func (b *builder) field(owner *model.Object, entry source.Entry) *model.Field {
 
 func (b *builder) rules(o *model.Object, list *source.Node) {
 	seen := map[string]diag.Pos{}
+	var sound []*source.Node
 	for _, node := range list.List() {
 		if reportsRemoval(node, "id", b.diags) {
 			continue
 		}
 		errors := len(*b.diags)
 		rule := rules.Compile(o, node, b.diags)
+		rules.RefuseContradictions(o, node, sound, b.diags)
 		if first, ok := seen[rule.ID]; ok {
 			b.diags.Errorf(node.Pos, "duplicate-rule", "the rule %s is already defined at %s", rule.ID, first).Hintf("give it another id")
 		}
@@ -94,7 +96,7 @@ func (b *builder) rules(o *model.Object, list *source.Node) {
 		rule.Reason = b.parseProse(node.Get("description"), o)
 		// A broken rule would blame the examples.
 		if len(*b.diags) == errors {
-			o.Rules = append(o.Rules, rule)
+			o.Rules, sound = append(o.Rules, rule), append(sound, node)
 		}
 	}
 }

@@ -1,59 +1,101 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/facetgen/facet/generator/internal/model"
+	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/source"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// refuseContradictions reports a rule whose demands rule each other out by which
-// fields are present. It does not compare values, or one rule with another.
-func (c *compiler) refuseContradictions(node *source.Node) {
-	refuse := func(at *source.Node, format string, args ...any) {
-		c.diags.Errorf(at.Pos, "contradictory-rule", "no spec can meet the rule: "+format, args...).
-			Hintf("drop one of the two, or make two rules that differ in `when`")
+// RefuseContradictions reports a rule that no spec can meet, alone or with those of the earlier
+// rules that have the same conditions. It goes by which fields are present, not by their values.
+// Rules whose conditions differ may rule out a case on purpose, as a layer's do.
+func RefuseContradictions(object *model.Object, rule *source.Node, earlier []*source.Node, diags *diag.List) {
+	refuse := func(at *source.Node, subject, cause string) *diag.Diagnostic {
+		return diags.Errorf(at.Pos, "contradictory-rule", "no spec can meet the %s %s", subject, cause)
 	}
-	required, forbidden := demanded(node, "require", true), demanded(node, "forbid", false)
-	// A field is there only if the objects around it are. A list may be there without items.
+	alone := clashes(object, rule)
+	for _, c := range alone {
+		refuse(c.at, "rule: it", c.cause).Hintf("drop one of the two, or make two rules that differ in `when`")
+	}
+	others := slices.DeleteFunc(slices.Clone(earlier), func(other *source.Node) bool { return !sameConditions(rule, other) })
+	with := func(others []*source.Node) []clash { return clashes(object, append(slices.Clip(others), rule)...) }
+	if len(alone) > 0 || len(others) == 0 || len(with(others)) == 0 {
+		return
+	}
+	var culprits []string
+	for i := len(others) - 1; i >= 0; i-- {
+		if fewer := slices.Delete(slices.Clone(others), i, i+1); len(with(fewer)) > 0 {
+			others = fewer
+		} else {
+			culprits = slices.Insert(culprits, 0, fmt.Sprintf("%s (%s)", others[i].Get("id"), others[i].Pos))
+		}
+	}
+	refuse(rule, "rule together with "+strings.Join(culprits, " and ")+": the set", with(others)[0].cause).
+		Hintf("drop one of the rules, or have them differ in `when`")
+}
+
+func sameConditions(a, b *source.Node) bool {
+	return a.Get("when").Value().Equal(b.Get("when").Value()) && a.Get("unless").Value().Equal(b.Get("unless").Value())
+}
+
+type clash struct {
+	at    *source.Node
+	cause string // what follows "it": "both needs and forbids size"
+}
+
+// clashes takes the demands of rules with the same conditions as those of one.
+func clashes(object *model.Object, rules ...*source.Node) []clash {
+	var found []clash
+	var required, forbidden []string
+	for _, rule := range rules {
+		required, forbidden = append(required, demanded(rule, "require", true)...), append(forbidden, demanded(rule, "forbid", false)...)
+	}
+	// A field is there only if the objects around it are. A demand on every item is met when there is none.
 	isWithin := func(inner, outer string) bool { return inner == outer || strings.HasPrefix(inner, outer+".") }
 	isRequired := func(path string) bool {
-		return slices.ContainsFunc(required, func(r string) bool { return isWithin(r, path) })
+		return slices.ContainsFunc(required, func(r string) bool { return isWithin(r, path) && !strings.Contains(r[len(path):], "[*]") })
 	}
 	isForbidden := func(path string) bool {
 		return slices.ContainsFunc(forbidden, func(f string) bool { return isWithin(path, f) })
 	}
 
-	always := node.Get("when") == nil && node.Get("unless") == nil
+	always := rules[0].Get("when") == nil && rules[0].Get("unless") == nil
 	for _, path := range forbidden {
-		field := c.object.Field(path)
+		field := object.Field(path)
 		if isRequired(path) {
-			refuse(node, "it both needs and forbids %s", path)
+			found = append(found, clash{rules[0], "both needs and forbids " + path})
 		} else if always && field != nil && field.Required && !field.Type.Kind.IsCollection() { // which may be set and empty
-			refuse(node, "it forbids %s, which is a required field", path)
+			found = append(found, clash{rules[0], "forbids " + path + ", which is a required field"})
 		}
 	}
-	for _, key := range []string{"exactlyOneOf", "atMostOneOf", "atLeastOneOf"} {
-		choice, certain, possible := node.Get(key), 0, 0
-		for _, entry := range choice.List() {
-			paths := entry.Strings()
-			if !entry.Is(resource.KindList) {
-				paths = []string{entry.Text}
+	for _, rule := range rules {
+		for _, key := range []string{"exactlyOneOf", "atMostOneOf", "atLeastOneOf"} {
+			choice, certain, possible := rule.Get(key), 0, 0
+			for _, entry := range choice.List() {
+				paths := entry.Strings()
+				if !entry.Is(resource.KindList) {
+					paths = []string{entry.Text}
+				}
+				if !slices.ContainsFunc(paths, func(path string) bool { return !isRequired(path) }) {
+					certain++
+				}
+				if !slices.ContainsFunc(paths, isForbidden) {
+					possible++
+				}
 			}
-			if !slices.ContainsFunc(paths, func(path string) bool { return !isRequired(path) }) {
-				certain++
+			if certain > 1 && key != "atLeastOneOf" {
+				found = append(found, clash{choice, fmt.Sprintf("needs %d of the entries of %s", certain, key)})
+			} else if choice != nil && possible == 0 && key != "atMostOneOf" {
+				found = append(found, clash{choice, "forbids every entry of " + key})
 			}
-			if !slices.ContainsFunc(paths, isForbidden) {
-				possible++
-			}
-		}
-		if certain > 1 && key != "atLeastOneOf" {
-			refuse(choice, "it needs %d of the entries of %s", certain, key)
-		} else if choice != nil && possible == 0 && key != "atMostOneOf" {
-			refuse(choice, "it forbids every entry of %s", key)
 		}
 	}
+	return found
 }
 
 // demanded lists the paths under key, and those that `expect` holds to the same.

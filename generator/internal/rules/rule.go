@@ -37,7 +37,6 @@ func Compile(object *model.Object, node *source.Node, diags *diag.List) *model.R
 		diags.Errorf(node.Pos, "empty-rule", "the rule demands nothing").
 			Hintf("add require, forbid, expect, exactlyOneOf, atMostOneOf or atLeastOneOf")
 	}
-	c.refuseContradictions(node)
 	demand := allOf(demands, "; ")
 
 	escapes, sentence := []resource.Expr{}, demand.words
