@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facetgen/facet/generator/internal/importer"
+	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/generator/internal/output"
 	"github.com/facetgen/facet/generator/internal/target"
 )
@@ -52,6 +53,9 @@ func importProviderCommand(c *console, format importer.Format, name, short, exam
 			return c.failWith(*resultFormat, err)
 		}
 		c.clearProgress()
+		if options.Provider == "" && slices.Contains(loader.Builtins(), result.Provider) {
+			c.notef("The provider is named %s, as a bundled one is, so its plugin and controller would replace that one's. To use both, import with --provider and another name.", result.Provider)
+		}
 		if *resultFormat == formatJSON {
 			return c.printJSON(struct {
 				Resources int             `json:"resources"`

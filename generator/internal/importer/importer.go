@@ -46,6 +46,7 @@ type Options struct {
 
 // Result is a schema folder. The loader has accepted each of its files.
 type Result struct {
+	Provider  string
 	Files     []target.File
 	Resources int
 	Notes     []Note
@@ -116,7 +117,7 @@ func Import(ctx context.Context, format Format, inputs []Input, options Options)
 		return nil, err
 	}
 
-	result := &Result{Files: []target.File{{Path: "provider.yaml", Data: settings}}, Resources: len(all), Notes: p.notes}
+	result := &Result{Provider: schema.Provider.Name, Files: []target.File{{Path: "provider.yaml", Data: settings}}, Resources: len(all), Notes: p.notes}
 	for _, r := range all {
 		result.Files, result.Notes = append(result.Files, target.File{Path: r.path(), Data: r.text}), append(result.Notes, r.notes...)
 	}
