@@ -47,7 +47,7 @@ func TestOnlyAbsenceIsNotFound(t *testing.T) {
 	w := newWorld(t, armtest.Immediate, widgetBinding)
 	for code, gone := range map[string]bool{
 		"ResourceNotFound": true, "ResourceGroupNotFound": true, "ParentResourceNotFound": true,
-		"SubscriptionNotFound": false, "InvalidResourceType": false, "InvalidResourceNamespace": false,
+		"SubscriptionNotFound": false, "InvalidResourceType": false, "InvalidResourceNamespace": false, "Subscription Not Registered": false,
 	} {
 		w.answerWith(http.MethodGet, http.StatusNotFound, fmt.Sprintf(`{"error": {"code": %q}}`, code))
 		_, err := w.engine.Get(t.Context(), widgets+"One")

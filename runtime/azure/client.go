@@ -169,10 +169,13 @@ func codeOf(err error) string {
 }
 
 // isGone reports whether an error says that the resource is absent. Azure also answers 404 to
-// credentials of another tenant and to a wrong API version, while the resource lives on.
+// credentials of another tenant, to a wrong API version and for a provider that is not registered,
+// none of which says anything of the resource.
 func isGone(err error) bool {
-	return statusOf(err) == http.StatusNotFound &&
-		!slices.Contains([]string{"SubscriptionNotFound", "InvalidResourceType", "InvalidResourceNamespace"}, codeOf(err))
+	return statusOf(err) == http.StatusNotFound && !slices.Contains([]string{
+		"SubscriptionNotFound", "InvalidResourceType", "InvalidResourceNamespace",
+		"Subscription Not Registered", // so Microsoft.Security spells it; the usual answer is a 409
+	}, codeOf(err))
 }
 
 // retryAfter reads the forms that azcore's own retries do: milliseconds, seconds or a date.
