@@ -32,7 +32,7 @@ type Binding struct {
 type driver struct {
 	*client
 	descriptor *resource.Descriptor
-	tags       string
+	traits     lifecycle.Traits
 	path       template
 	codec      *wire.Codec
 }
@@ -44,15 +44,14 @@ func New(cfg Config, d *resource.Descriptor, binding Binding) lifecycle.Driver {
 		places[path] = strings.Split(name, ".")
 	}
 	return &driver{
-		client: newClient(cfg, binding.APIVersion), descriptor: d, tags: binding.Tags,
-		path:  newTemplate(binding.Path, cfg.SubscriptionID),
-		codec: wire.New(d, places, func(field string) string { return field }),
+		client: newClient(cfg, binding.APIVersion), descriptor: d,
+		traits: lifecycle.Traits{Tags: binding.Tags, WholeUpdates: wire.ResendsWriteOnly(d)},
+		path:   newTemplate(binding.Path, cfg.SubscriptionID),
+		codec:  wire.New(d, places, func(field string) string { return field }),
 	}
 }
 
-func (d *driver) Traits() lifecycle.Traits {
-	return lifecycle.Traits{Tags: d.tags, WholeUpdates: wire.ResendsWriteOnly(d.descriptor)}
-}
+func (d *driver) Traits() lifecycle.Traits { return d.traits }
 
 func (d *driver) Name(spec resource.Value) string {
 	id, _ := d.path.expand(spec) // Create reports the fault
@@ -63,7 +62,7 @@ func (d *driver) Name(spec resource.Value) string {
 // and whether a location is written as West US or as westus.
 func (d *driver) Same(path resource.Path, want, got resource.Value) bool {
 	field := wire.FieldAt(d.descriptor.Spec, path)
-	if field == nil || want.Kind() != resource.KindString || path[0].Key == d.tags {
+	if field == nil || want.Kind() != resource.KindString || path[0].Key == d.traits.Tags {
 		return false
 	}
 	wanted, found := want.AsString(), got.AsString()

@@ -3,6 +3,7 @@ package cloudcontrol_test
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -82,6 +83,22 @@ func TestTransforms(t *testing.T) {
 		if err != nil || (plan.Action == lifecycle.ActionNone) != c.same {
 			t.Errorf("%s: %s against %s: got %v and %v, want same to be %t", c.transform, c.want, c.got, plan, err, c.same)
 		}
+	}
+}
+
+func TestTransformGivesTheSameAnswerEachTime(t *testing.T) {
+	for _, transform := range []string{`$lowercase(Host)`, `Host ~> $lowercase()`, `Host.$lowercase()`} {
+		binding := routeBinding
+		binding.Transforms = map[string]string{"host": transform}
+		comparer := cloudcontrol.New(aws.Config{}, route, binding).(lifecycle.Comparer)
+		var group sync.WaitGroup
+		for i := range 20 {
+			group.Go(func() {
+				want, got := resource.String(fmt.Sprint("Shop", i)), resource.String(fmt.Sprint("shop", i/2*2))
+				equal(t, fmt.Sprint(transform, " of ", want), comparer.Same(resource.PathOf("host"), want, got), i%2 == 0)
+			})
+		}
+		group.Wait()
 	}
 }
 

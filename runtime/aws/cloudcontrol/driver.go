@@ -46,6 +46,8 @@ type driver struct {
 	binding    Binding
 	codec      *wire.Codec
 	unordered  map[*resource.Field]bool
+	transforms map[string]transform
+	traits     lifecycle.Traits
 	owners     ownerMemory
 }
 
@@ -61,16 +63,19 @@ func New(cfg aws.Config, d *resource.Descriptor, binding Binding) lifecycle.Driv
 	}
 	return &driver{
 		client: sdk.NewFromConfig(cfg), descriptor: d, binding: binding, codec: wire.New(d, places, capitalised),
-		unordered: unordered, owners: ownerMemory{seen: map[string]sighting{}},
+		unordered: unordered, transforms: newTransforms(binding.Transforms), traits: traitsOf(d, binding),
+		owners: ownerMemory{seen: map[string]sighting{}},
 	}
 }
 
 func capitalised(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
-func (d *driver) Traits() lifecycle.Traits {
-	traits := lifecycle.Traits{ReservedTagPrefixes: []string{"aws:"}, WholeUpdates: wire.ResendsWriteOnly(d.descriptor)}
+func (d *driver) Traits() lifecycle.Traits { return d.traits }
+
+func traitsOf(d *resource.Descriptor, binding Binding) lifecycle.Traits {
+	traits := lifecycle.Traits{ReservedTagPrefixes: []string{"aws:"}, WholeUpdates: wire.ResendsWriteOnly(d)}
 	// A tag that can never change could not follow the resource to another owner.
-	if field := d.descriptor.Spec.Field(d.binding.Tags); field != nil && !field.Immutable && !field.WriteOnly && !d.binding.NoUpdate {
+	if field := d.Spec.Field(binding.Tags); field != nil && !field.Immutable && !field.WriteOnly && !binding.NoUpdate {
 		traits.Tags = field.Name
 	}
 	return traits

@@ -1,15 +1,10 @@
 package cloudcontrol
 
 import (
-	"encoding/json"
-	"fmt"
 	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
-
-	"github.com/blues/jsonata-go"
 
 	"github.com/facetgen/facet/runtime/internal/wire"
 	"github.com/facetgen/facet/runtime/resource"
@@ -27,7 +22,7 @@ func (d *driver) transformed(path resource.Path, holder, want, got resource.Valu
 			names = append(names, step.Key)
 		}
 	}
-	transform, ok := d.binding.Transforms[strings.Join(names, ".")]
+	alternatives, ok := d.transforms[strings.Join(names, ".")]
 	if !ok || wire.FieldAt(d.descriptor.Spec, path) == nil {
 		return false
 	}
@@ -45,11 +40,11 @@ func (d *driver) transformed(path resource.Path, holder, want, got resource.Valu
 	if len(place) > 0 && !input.Get(place[0]).IsSet() {
 		input = input.WithPath(place, input)
 	}
-	return slices.ContainsFunc(strings.Split(transform, "$OR"), func(expression string) bool {
-		if !holder.IsSet() && d.readsNeighbours(expression, parent, field) {
+	return slices.ContainsFunc(alternatives(), func(e *expression) bool {
+		if !holder.IsSet() && d.readsNeighbours(e, parent, field) {
 			return false
 		}
-		result, err := evaluate(expression, input)
+		result, err := e.evaluate(input)
 		if err != nil {
 			return commonlyRespelt(want.AsString(), got.AsString())
 		}
@@ -58,38 +53,10 @@ func (d *driver) transformed(path resource.Path, holder, want, got resource.Valu
 	})
 }
 
-var word = regexp.MustCompile(`\w+`)
-
-func (d *driver) readsNeighbours(expression string, parent *resource.Object, field *resource.Field) bool {
-	words := word.FindAllString(expression, -1)
+func (d *driver) readsNeighbours(e *expression, parent *resource.Object, field *resource.Field) bool {
 	return slices.ContainsFunc(parent.Fields, func(other *resource.Field) bool {
-		return other != field && slices.Contains(words, d.codec.Place(other)[0])
+		return other != field && slices.Contains(e.words, d.codec.Place(other)[0])
 	})
-}
-
-// evaluating is held during an evaluation, which writes to the library's shared functions.
-var evaluating sync.Mutex
-
-func evaluate(expression string, input resource.Value) (result resource.Value, err error) {
-	evaluating.Lock()
-	defer evaluating.Unlock()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("evaluating a transform: %v", cause)
-		}
-	}()
-	compiled, err := jsonata.Compile(expression)
-	if err != nil {
-		return result, err
-	}
-	text, err := json.Marshal(input)
-	if err == nil {
-		text, err = compiled.EvalBytes(text)
-	}
-	if err == nil {
-		err = result.UnmarshalJSON(text)
-	}
-	return result, err
 }
 
 // fitsPattern reads a transform's result as a regular expression, if the transform has made it one.
