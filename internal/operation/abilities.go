@@ -30,6 +30,17 @@ func As[T any](driver lifecycle.Driver) (T, bool) {
 	return found, ok
 }
 
+// PartialFinder is a [lifecycle.Finder] that cannot search for every kind that it serves.
+type PartialFinder interface {
+	CanFind() bool
+}
+
+// ScopedLister is a [lifecycle.Lister] whose resources may not report the fields that it lists by.
+type ScopedLister interface {
+	// ListsBy names the top-level fields by which the cloud itself narrows a listing.
+	ListsBy() []string
+}
+
 // DeletionWarner is a driver whose deletions may leave something behind.
 type DeletionWarner interface {
 	// WarnOfDeletion returns whole sentences on what deleting live under spec leaves, such

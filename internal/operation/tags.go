@@ -46,6 +46,16 @@ func newTagging(d *resource.Descriptor, traits lifecycle.Traits, defaults map[st
 	return t
 }
 
+// OwnerReader returns the function that reads the owner from a spec as a driver reports it,
+// or nil if the named field cannot hold one.
+func OwnerReader(d *resource.Descriptor, tagsField string) func(spec resource.Value) string {
+	t := newTagging(d, lifecycle.Traits{Tags: tagsField}, nil)
+	if t.field == nil {
+		return nil
+	}
+	return func(spec resource.Value) string { return t.text(t.read(spec)[lifecycle.OwnerTagKey]) }
+}
+
 func (t tagging) in(spec resource.Value) resource.Value {
 	if t.field == nil {
 		return resource.Value{}

@@ -20,13 +20,21 @@ func (e *Engine) Warnings(ctx context.Context, req Request, plan *lifecycle.Plan
 	if plan.Action != lifecycle.ActionCreate {
 		return warnings
 	}
-	if _, searchable := As[lifecycle.Finder](e.driver); !searchable && e.name(e.normalize(req).Spec) == "" {
+	if !e.canFind() && e.name(e.normalize(req).Spec) == "" {
 		warnings = append(warnings, "Only its id will find it again. Once it exists, set spec.id, or the next apply creates another.")
 	}
 	for _, id := range e.ownedElsewhere(ctx, req) {
 		warnings = append(warnings, fmt.Sprintf("%s has the same owner, and keeps running. To move it instead, set spec.id to it.", id))
 	}
 	return warnings
+}
+
+func (e *Engine) canFind() bool {
+	if partial, ok := As[PartialFinder](e.driver); ok {
+		return partial.CanFind()
+	}
+	_, searchable := As[lifecycle.Finder](e.driver)
+	return searchable
 }
 
 // warnOfStrangers names what a plan deletes only because the request's id leads to it, as
