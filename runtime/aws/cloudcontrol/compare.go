@@ -68,7 +68,7 @@ func (d *driver) transformedInside(path resource.Path, o *resource.Object, want,
 }
 
 // Review drops the changes that a transform explains once it sees the whole spec, refuses to
-// replace on no evidence, and deletes first where the old and the new cannot coexist.
+// replace on no evidence or to plan an update that must fail, and deletes first where the old and the new cannot coexist.
 func (d *driver) Review(plan *lifecycle.Plan, spec resource.Value) error {
 	if plan.Live == nil {
 		return nil
@@ -83,8 +83,21 @@ func (d *driver) Review(plan *lifecycle.Plan, spec resource.Value) error {
 				"mark %[1]s writeOnly in a schema that extends this one, or ignore changes to it", change.Path)
 		}
 	}
+	if err := d.checkUpdatable(plan.Changes); err != nil {
+		return err
+	}
 	plan.DeleteFirst = plan.DeleteFirst || d.binding.DeleteFirst || d.keepsName(spec, plan.Live.Spec)
 	return nil
+}
+
+// checkUpdatable passes a replacement, and a value that is not known yet and may be no change.
+func (d *driver) checkUpdatable(changes []lifecycle.Change) error {
+	known := slices.IndexFunc(changes, func(c lifecycle.Change) bool { return !c.New.HasUnknown() })
+	if d.noUpdate == nil || known < 0 || slices.ContainsFunc(changes, func(c lifecycle.Change) bool { return c.Replace }) {
+		return nil
+	}
+	return fmt.Errorf("%s cannot be changed: %w; change it with another tool, ignore changes to it, "+
+		"or mark it immutable in a schema that extends this one, so that the resource is replaced", changes[known].Path, d.noUpdate)
 }
 
 // isUnreported reports whether a read lacks a value that the resource must have been made with.

@@ -5,7 +5,6 @@ package cloudcontrol
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 
+	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/internal/failure"
 	"github.com/facetgen/facet/runtime/internal/wire"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -48,6 +48,8 @@ type driver struct {
 	unordered  map[*resource.Field]bool
 	transforms map[string]transform
 	traits     lifecycle.Traits
+	noUpdate   error                            // why the type cannot be updated, if it cannot
+	ownerOf    func(spec resource.Value) string // nil if the type records no owner
 	owners     ownerMemory
 }
 
@@ -61,25 +63,23 @@ func New(cfg aws.Config, d *resource.Descriptor, binding Binding) lifecycle.Driv
 	for _, path := range binding.Unordered {
 		unordered[wire.FieldAt(d.Spec, resource.PathOf(strings.Split(path, ".")...))] = true
 	}
-	return &driver{
+	made := &driver{
 		client: sdk.NewFromConfig(cfg), descriptor: d, binding: binding, codec: wire.New(d, places, capitalised),
-		unordered: unordered, transforms: newTransforms(binding.Transforms), traits: traitsOf(d, binding),
+		unordered: unordered, transforms: newTransforms(binding.Transforms), noUpdate: updateRefusal(d.Spec, binding),
+		traits: lifecycle.Traits{ReservedTagPrefixes: []string{"aws:"}, WholeUpdates: wire.ResendsWriteOnly(d)},
 		owners: ownerMemory{seen: map[string]sighting{}},
 	}
+	// A tag that can never change could not follow the resource to another owner.
+	if field := d.Spec.Field(binding.Tags); field != nil && !field.Immutable && !field.WriteOnly && made.noUpdate == nil {
+		made.traits.Tags = field.Name
+	}
+	made.ownerOf = operation.OwnerReader(d, made.traits.Tags)
+	return made
 }
 
 func capitalised(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
 func (d *driver) Traits() lifecycle.Traits { return d.traits }
-
-func traitsOf(d *resource.Descriptor, binding Binding) lifecycle.Traits {
-	traits := lifecycle.Traits{ReservedTagPrefixes: []string{"aws:"}, WholeUpdates: wire.ResendsWriteOnly(d)}
-	// A tag that can never change could not follow the resource to another owner.
-	if field := d.Spec.Field(binding.Tags); field != nil && !field.Immutable && !field.WriteOnly && !binding.NoUpdate {
-		traits.Tags = field.Name
-	}
-	return traits
-}
 
 func (d *driver) Create(ctx context.Context, req lifecycle.CreateRequest) (lifecycle.Result, error) {
 	state, err := d.codec.Encode(d.descriptor.Spec, req.Spec, nil).MarshalJSON()
@@ -113,7 +113,9 @@ func (d *driver) Read(ctx context.Context, id string) (*lifecycle.Live, error) {
 	live := &lifecycle.Live{
 		ID: id, Spec: d.codec.Decode(d.descriptor.Spec, whole), Outputs: d.codec.Decode(d.descriptor.Outputs, whole), Raw: properties,
 	}
-	d.owners.note(ctx, id, ownerIn(live.Spec.Get(d.binding.Tags)))
+	if d.CanFind() {
+		d.owners.note(ctx, id, d.ownerOf(live.Spec))
+	}
 	return live, nil
 }
 
@@ -127,8 +129,8 @@ func (d *driver) Update(ctx context.Context, req lifecycle.UpdateRequest) (lifec
 	switch {
 	case err != nil || patch == "":
 		return lifecycle.Result{}, err
-	case d.binding.NoUpdate:
-		return lifecycle.Result{}, fmt.Errorf("%s cannot be updated in place: %w", d.binding.Type, errors.ErrUnsupported)
+	case d.noUpdate != nil:
+		return lifecycle.Result{}, d.noUpdate
 	}
 	d.owners.forget(req.Live.ID)
 	out, err := d.client.UpdateResource(ctx, &sdk.UpdateResourceInput{

@@ -3,8 +3,13 @@ package cloudcontrol_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
+	"strings"
 	"testing"
 	"time"
+
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/awssim"
@@ -14,9 +19,10 @@ import (
 )
 
 const (
-	queueType = "AWS::SQS::Queue"
-	userType  = "Test::Db::User"
-	routeType = "Test::Web::Route"
+	queueType   = "AWS::SQS::Queue"
+	userType    = "Test::Db::User"
+	routeType   = "Test::Web::Route"
+	projectType = "Test::Data::Project"
 )
 
 func object(fields ...*resource.Field) *resource.Object { return &resource.Object{Fields: fields} }
@@ -111,6 +117,28 @@ const routeSchema = `{
 	"handlers": {"create": {}, "read": {}, "update": {}, "delete": {}, "list": {"handlerSchema": {"oneOf": [{"required": ["Api"]}]}}}
 }`
 
+// project has a property that is required, create-only and write-only.
+var (
+	project = &resource.Descriptor{
+		Name: "data.Project", Kind: "DataProject",
+		Spec: object(
+			&resource.Field{Name: "domain", Required: true, Immutable: true, WriteOnly: true},
+			&resource.Field{Name: "zone", Immutable: true},
+			&resource.Field{Name: "title"},
+			&resource.Field{Name: "tags", Type: resource.Type{Kind: resource.TypeMap, Items: &resource.Type{}}},
+		),
+		Outputs: object(&resource.Field{Name: "id"}),
+	}
+	projectBinding = cloudcontrol.Binding{Type: projectType, Identifier: []string{"id"}, Tags: "tags"}
+)
+
+const projectSchema = `{
+	"typeName": "Test::Data::Project",
+	"properties": {"Id": {"type": "string"}, "Domain": {}, "Zone": {}, "Title": {}, "Tags": {}}, "required": ["Domain"],
+	"primaryIdentifier": ["/properties/Id"], "readOnlyProperties": ["/properties/Id"],
+	"writeOnlyProperties": ["/properties/Domain"], "createOnlyProperties": ["/properties/Domain", "/properties/Zone"]
+}`
+
 // world is one kind's engine on a simulator, in simulated time.
 type world struct {
 	*awssim.Simulator
@@ -118,24 +146,40 @@ type world struct {
 	engine *operation.Engine
 	// restart makes a new engine and driver, as a new process would.
 	restart func()
+	// rewrite, if set, changes the simulator's answers.
+	rewrite func(action, body string) (status int, changed string)
+	clock   *wait.FakeClock
 }
 
 func newWorld(t *testing.T, d *resource.Descriptor, binding cloudcontrol.Binding) *world {
 	clock := wait.NewFakeClock(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
 	sim := awssim.New(awssim.Options{Now: clock.Now})
-	for _, schema := range []string{userSchema, routeSchema} {
+	for _, schema := range []string{userSchema, routeSchema, projectSchema} {
 		if err := sim.RegisterType([]byte(schema)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	cfg := sim.Config()
 	cfg.RetryMaxAttempts = 1 // the SDK would pause in real time
-	w := &world{Simulator: sim, t: t}
+	w := &world{Simulator: sim, t: t, clock: clock}
+	cfg.HTTPClient = smithyhttp.ClientDoFunc(w.answer)
 	w.restart = func() {
 		w.engine = operation.NewEngine(d, cloudcontrol.New(cfg, d, binding), operation.EngineOptions{Clock: clock})
 	}
 	w.restart()
 	return w
+}
+
+func (w *world) answer(r *http.Request) (*http.Response, error) {
+	resp, err := w.RoundTrip(r)
+	if err != nil || w.rewrite == nil || resp.StatusCode != http.StatusOK {
+		return resp, err
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(resp.Body)
+	_, action, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
+	status, changed := w.rewrite(action, string(body))
+	return &http.Response{StatusCode: status, Header: http.Header{}, Body: io.NopCloser(strings.NewReader(changed))}, err
 }
 
 func (w *world) try(owner, spec string) (operation.Outcome, error) {

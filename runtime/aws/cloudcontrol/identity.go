@@ -32,6 +32,15 @@ func (d *driver) isNamed() bool {
 	})
 }
 
+// reliesOnToken reports whether only the client token may keep a repeated creation from making
+// a second resource: no search would find the first, and no name need be taken by it.
+func (d *driver) reliesOnToken() bool {
+	return !d.CanFind() && slices.ContainsFunc(d.binding.Identifier, func(path string) bool {
+		field := wire.FieldAt(d.descriptor.Spec, resource.PathOf(strings.Split(path, ".")...))
+		return field == nil || !field.Required
+	})
+}
+
 func (n namer) Name(spec resource.Value) string {
 	parts := make([]string, len(n.binding.Identifier))
 	for i, path := range n.binding.Identifier {

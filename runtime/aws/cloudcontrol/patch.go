@@ -2,15 +2,18 @@ package cloudcontrol
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"strings"
 
+	"github.com/facetgen/facet/runtime/aws/internal/failure"
 	"github.com/facetgen/facet/runtime/internal/wire"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// operation is one step of a JSON Patch. An "add" also replaces.
-type operation struct {
+// patchStep is one step of a JSON Patch. An "add" also replaces.
+type patchStep struct {
 	Op    string         `json:"op"`
 	Path  string         `json:"path"`
 	Value resource.Value `json:"value,omitzero"`
@@ -25,7 +28,7 @@ func (d *driver) patch(req lifecycle.UpdateRequest) (string, error) {
 	before := d.codec.Encode(spec, req.Live.Spec, nil)
 	after := d.codec.Encode(spec, patchable(&resource.Type{Kind: resource.TypeObject, Object: spec}, req.Spec, false, false), nil)
 	properties, _ := req.Live.Raw.(resource.Value)
-	var operations []operation
+	var operations []patchStep
 	for _, field := range spec.Fields {
 		if !field.Immutable && (req.Changed(field.Name) || wire.HoldsWriteOnly(field, req.Spec.Get(field.Name))) {
 			name := d.codec.Place(field)[0]
@@ -37,6 +40,21 @@ func (d *driver) patch(req lifecycle.UpdateRequest) (string, error) {
 	}
 	text, err := json.Marshal(operations)
 	return string(text), err
+}
+
+// updateRefusal says why no patch of a type can succeed, or is nil.
+func updateRefusal(spec *resource.Object, binding Binding) error {
+	if binding.NoUpdate {
+		return failure.Sorted(fmt.Errorf("%s has no update handler", binding.Type), errors.ErrUnsupported)
+	}
+	for _, field := range spec.Fields {
+		// A patch without it fails validation, and one with it counts as a change to it.
+		if field.Required && field.Immutable && field.WriteOnly && !field.Control {
+			return failure.Sorted(fmt.Errorf("every update of %s is refused by Cloud Control, since %s is required, create-only and write-only",
+				binding.Type, field.Name), errors.ErrUnsupported)
+		}
+	}
+	return nil
 }
 
 // patchable leaves out the values that are both immutable and write-only, each by its own
@@ -59,14 +77,14 @@ func patchable(t *resource.Type, v resource.Value, immutable, writeOnly bool) re
 // appendDifference goes into objects, so that their immutable, read-only and unknown
 // properties stay untouched. Lists go whole, as their order may differ from read to
 // read. Stored is the value as Cloud Control has it.
-func appendDifference(operations []operation, at string, before, after, stored resource.Value) []operation {
+func appendDifference(operations []patchStep, at string, before, after, stored resource.Value) []patchStep {
 	switch {
 	case before.Equal(after):
 		return operations
 	case after.IsZero():
-		return append(operations, operation{Op: "remove", Path: at})
+		return append(operations, patchStep{Op: "remove", Path: at})
 	case after.Kind() != resource.KindMap || stored.Kind() != resource.KindMap:
-		return append(operations, operation{Op: "add", Path: at, Value: after})
+		return append(operations, patchStep{Op: "add", Path: at, Value: after})
 	}
 	for key, item := range before.Entries() {
 		if after.Get(key).IsZero() {

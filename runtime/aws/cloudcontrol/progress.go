@@ -14,7 +14,11 @@ import (
 
 	"github.com/facetgen/facet/runtime/aws/internal/failure"
 	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/wait"
 )
+
+// doubtTime is how long after its creation a read may miss a resource that only its token leads to.
+const doubtTime = 30 * time.Second
 
 // HandlerError is an operation that Cloud Control took, and that then failed.
 type HandlerError struct {
@@ -37,8 +41,24 @@ func (e *HandlerError) addHooks(hooks []types.HookProgressEvent) {
 	}
 }
 
+// strayError is a failed creation whose resource exists. It may be a namesake, so it is not
+// claimed; it may be the creation's own, so there is no second attempt.
+type strayError struct {
+	refusal *HandlerError
+	id      string
+}
+
+func (e *strayError) Error() string {
+	return fmt.Sprintf("%v; %s exists, and if this creation made it, adopt it by its id or delete it", e.refusal, e.id)
+}
+
+func (e *strayError) Unwrap() error { return e.refusal }
+
 func (d *driver) Poll(ctx context.Context, pending string) (lifecycle.Result, error) {
 	out, err := d.client.GetResourceRequestStatus(ctx, &sdk.GetResourceRequestStatusInput{RequestToken: &pending})
+	if failure.Code(err) == "RequestTokenNotFoundException" && d.reliesOnToken() {
+		return lifecycle.Result{}, failure.Sorted(err, nil) // the request may have succeeded, so its client token is not spent
+	}
 	if err != nil {
 		return lifecycle.Result{}, err
 	}
@@ -65,13 +85,18 @@ func pause(event *types.ProgressEvent, now time.Time) time.Duration {
 // that is over was made earlier with the same token, which lasts for 36 hours.
 func (d *driver) accepted(ctx context.Context, event *types.ProgressEvent) (lifecycle.Result, error) {
 	result, err := d.progress(ctx, event)
-	if refusal, failed := errors.AsType[*HandlerError](err); failed && result.ID == "" {
+	_, stray := errors.AsType[*strayError](err)
+	if refusal, failed := errors.AsType[*HandlerError](err); failed && result.ID == "" && !stray {
 		return result, failure.Sorted(refusal, lifecycle.ErrTokenUsed)
 	}
 	if err != nil || result.ID == "" {
 		return result, err
 	}
 	if result.Live, err = d.Read(ctx, result.ID); errors.Is(err, lifecycle.ErrNotFound) {
+		// The two clocks may differ either way.
+		if d.reliesOnToken() && wait.ClockOf(ctx).Now().Sub(aws.ToTime(event.EventTime)).Abs() < doubtTime {
+			return lifecycle.Result{}, lifecycle.Retryable(fmt.Errorf("%s was made a moment ago, and no read shows it", result.ID), 0)
+		}
 		return lifecycle.Result{}, lifecycle.ErrTokenUsed // what it made has been deleted since
 	}
 	if err != nil {
@@ -109,7 +134,7 @@ func (d *driver) failed(ctx context.Context, event *types.ProgressEvent) (lifecy
 	}
 	creating := event.Operation == types.OperationCreate
 	if creating {
-		if id, err := d.leftBehind(ctx, event); err != nil {
+		if id, err := d.leftBehind(ctx, event, refusal); err != nil {
 			return lifecycle.Result{}, err
 		} else if id != "" {
 			return lifecycle.Result{ID: id}, refusal
@@ -130,7 +155,7 @@ func (d *driver) failed(ctx context.Context, event *types.ProgressEvent) (lifecy
 }
 
 // leftBehind returns the id of the resource that a failed creation made, if it made one.
-func (d *driver) leftBehind(ctx context.Context, event *types.ProgressEvent) (string, error) {
+func (d *driver) leftBehind(ctx context.Context, event *types.ProgressEvent, refusal *HandlerError) (string, error) {
 	id := aws.ToString(event.Identifier)
 	late := event.ErrorCode == types.HandlerErrorCodeNotStabilized || event.ErrorCode == types.HandlerErrorCodeServiceTimeout
 	if id == "" || event.ErrorCode == types.HandlerErrorCodeAlreadyExists {
@@ -145,8 +170,10 @@ func (d *driver) leftBehind(ctx context.Context, event *types.ProgressEvent) (st
 		return "", nil
 	case late:
 		return id, nil
-	case err == nil && d.isNamed() && d.Traits().Tags == "":
+	case err == nil && d.isNamed() && d.ownerOf == nil:
 		return live.ID, nil // the lifecycle saw that the name was free
+	case err == nil && d.reliesOnToken():
+		return "", &strayError{refusal, live.ID}
 	default:
 		// It may be a namesake that the handler tripped over. If it is ours, its owner tag says so.
 		return "", nil

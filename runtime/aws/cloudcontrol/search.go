@@ -27,6 +27,8 @@ const (
 	searchWidth = 4
 	// memoryTime is how long a search relies on whose a resource was. Any read may lag as much.
 	memoryTime = 2 * time.Minute
+	// historyTime is how long a resource that is not read again stays in memory.
+	historyTime = 15 * time.Minute
 )
 
 // List reads each resource, as a list handler need return no more than identifiers.
@@ -78,9 +80,15 @@ func (d *driver) listing(ctx context.Context, scope resource.Value) iter.Seq2[ty
 	}
 }
 
+// ListsBy makes the driver an [operation.ScopedLister].
+func (d *driver) ListsBy() []string { return d.binding.ListBy }
+
+// CanFind makes the driver an [operation.PartialFinder].
+func (d *driver) CanFind() bool { return !d.binding.NoList && d.ownerOf != nil }
+
 // Find looks for the owner tag, which no call can filter by.
 func (d *driver) Find(ctx context.Context, req lifecycle.FindRequest) ([]*lifecycle.Live, error) {
-	if d.binding.NoList || d.Traits().Tags == "" {
+	if !d.CanFind() {
 		return nil, nil
 	}
 	if len(d.binding.ListBy) > 0 && !req.Spec.IsSet() {
@@ -112,7 +120,7 @@ func (d *driver) Find(ctx context.Context, req lifecycle.FindRequest) ([]*lifecy
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	d.owners.forgetUnowned()
+	d.owners.doubtUnowned()
 	return slices.DeleteFunc(found, func(live *lifecycle.Live) bool { return live == nil }), nil
 }
 
@@ -127,8 +135,8 @@ func (d *driver) candidates(ctx context.Context, req lifecycle.FindRequest) ([]s
 		owner, known := d.owners.recall(ctx, id)
 		// A handler that does not fetch the tags may still list an empty field for them.
 		if properties, err := parseProperties(listed); err == nil {
-			if tags := d.codec.Decode(d.descriptor.Spec, properties).Get(d.binding.Tags); tags.Len() > 0 {
-				owner, known = ownerIn(tags), true
+			if spec := d.codec.Decode(d.descriptor.Spec, properties); spec.Get(d.traits.Tags).Len() > 0 {
+				owner, known = d.ownerOf(spec), true
 			}
 		}
 		if !known || owner == req.Owner {
@@ -137,21 +145,6 @@ func (d *driver) candidates(ctx context.Context, req lifecycle.FindRequest) ([]s
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), nil // pages may overlap
-}
-
-// ownerIn reads the owner from a map of tags, or from a list of keys with their values.
-func ownerIn(tags resource.Value) string {
-	owner := tags.Get(lifecycle.OwnerTagKey).AsString()
-	for _, pair := range tags.Items() {
-		parts := map[string]string{}
-		for name, part := range pair.Entries() {
-			parts[strings.TrimPrefix(strings.ToLower(name), "tag")] = part.AsString()
-		}
-		if parts["key"] == lifecycle.OwnerTagKey {
-			owner = parts["value"]
-		}
-	}
-	return owner
 }
 
 // ownerMemory holds whose each resource was when it was last read. It spares a search the
@@ -165,7 +158,10 @@ type ownerMemory struct {
 
 type sighting struct {
 	owner string
-	at    time.Time
+	// since and at are the first and the last read that showed this owner.
+	since, at time.Time
+	// doubted asks for another read.
+	doubted bool
 }
 
 func (m *ownerMemory) note(ctx context.Context, id, owner string) {
@@ -173,17 +169,21 @@ func (m *ownerMemory) note(ctx context.Context, id, owner string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if now.Sub(m.swept) > memoryTime {
-		maps.DeleteFunc(m.seen, func(_ string, s sighting) bool { return now.Sub(s.at) > memoryTime })
+		maps.DeleteFunc(m.seen, func(_ string, s sighting) bool { return now.Sub(s.at) > historyTime })
 		m.swept = now
 	}
-	m.seen[id] = sighting{owner, now}
+	since := now
+	if last, known := m.seen[id]; known && last.owner == owner {
+		since = last.since
+	}
+	m.seen[id] = sighting{owner: owner, since: since, at: now}
 }
 
 func (m *ownerMemory) recall(ctx context.Context, id string) (owner string, known bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	s, known := m.seen[id]
-	return s.owner, known && wait.ClockOf(ctx).Now().Sub(s.at) <= memoryTime
+	return s.owner, known && !s.doubted && wait.ClockOf(ctx).Now().Sub(s.at) <= memoryTime
 }
 
 func (m *ownerMemory) forget(id string) {
@@ -192,10 +192,15 @@ func (m *ownerMemory) forget(id string) {
 	delete(m.seen, id)
 }
 
-// forgetUnowned ends a search. A resource without an owner may be one whose creation
-// has not come to its tags yet, so the next search reads it again.
-func (m *ownerMemory) forgetUnowned() {
+// doubtUnowned ends a search. A resource without an owner may be one whose tags do not
+// show yet, so each search reads it again until it has had none for as long as reads may lag.
+func (m *ownerMemory) doubtUnowned() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	maps.DeleteFunc(m.seen, func(_ string, s sighting) bool { return s.owner == "" })
+	for id, s := range m.seen {
+		if s.owner == "" && s.at.Sub(s.since) < memoryTime {
+			s.doubted = true
+			m.seen[id] = s
+		}
+	}
 }

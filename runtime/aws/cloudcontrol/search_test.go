@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/aws/awssim"
@@ -53,6 +54,29 @@ func TestSearchSparesTheResourcesOfOtherOwners(t *testing.T) {
 
 	w.run(operation.Request{Owner: "heir", ID: id, TakeOver: true, Spec: resource.MustJSON(`{}`)})
 	equal(t, "id after a change of owner", w.run(operation.Request{Owner: "heir", Spec: resource.MustJSON(`{}`)}).State.ID, id)
+}
+
+func TestSearchSparesWhatHasLongHadNoOwner(t *testing.T) {
+	w := newWorld(t, queue, queueBinding)
+	id := w.apply(`{}`).State.ID
+	w.run(operation.Request{Op: operation.OpRelease, Owner: "me", ID: id})
+	w.restart()
+	for i, step := range []struct {
+		after time.Duration
+		reads int
+	}{
+		{0, 1}, {time.Second, 1}, // its tags may be on their way
+		{3 * time.Minute, 1}, {time.Second, 0}, {time.Minute, 0},
+		{time.Minute, 1}, {time.Second, 0}, // another process may have adopted it
+	} {
+		w.clock.Advance(step.after)
+		w.ResetCalls()
+		_, err := w.engine.Plan(t.Context(), operation.Request{Owner: "heir", Spec: resource.MustJSON(`{}`)})
+		equal(t, "error", err, nil)
+		equal(t, fmt.Sprint("reads of search ", i), w.Count("GetResource"), step.reads)
+	}
+	w.run(operation.Request{Owner: "heir", ID: id, Spec: resource.MustJSON(`{}`)})
+	equal(t, "id after an adoption", w.run(operation.Request{Owner: "heir", Spec: resource.MustJSON(`{}`)}).State.ID, id)
 }
 
 func TestThrottledSearchGoesOnWhereItStopped(t *testing.T) {
