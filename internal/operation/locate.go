@@ -107,6 +107,8 @@ func (s *stepper) surveyCurrent(ctx context.Context, found *survey) error {
 			found.missing = found.missing || live == nil && len(found.owned) == 0 || s.mayLag(live)
 		case s.isForeign(live) && s.state.Creation != nil && id == s.state.ID:
 			s.state.ID = "" // a replayed token led to it
+		case s.isForeign(live) && !s.req.TakeOver && s.req.ID == "" && s.removesOthers():
+			s.state.ID = "" // a conflict would leave the others behind
 		case s.isForeign(live) && !s.req.TakeOver:
 			return s.conflictWith(live)
 		case len(found.owned) > 0 && isAlive(found.owned[0]) && !found.has(live.ID):
@@ -122,6 +124,12 @@ func (s *stepper) surveyCurrent(ctx context.Context, found *survey) error {
 		}
 	}
 	return nil
+}
+
+// removesOthers reports whether a deletion or a release is also about those of an unfinished replacement.
+func (s *stepper) removesOthers() bool {
+	return (s.req.Op == OpDelete || s.req.Op == OpRelease) &&
+		slices.ContainsFunc(s.state.Retire, func(id string) bool { return id != s.state.ID })
 }
 
 // surveyCreation looks for what a creation left, if its result was never seen.

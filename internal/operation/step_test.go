@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/facetgen/facet/internal/operation"
+	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
 // controller calls Step as a reconciler does, and keeps nothing but JSON between the calls.
@@ -134,4 +135,16 @@ func TestRandomStepping(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestADeletionGoesOnPastASuccessorThatWasTakenOver(t *testing.T) {
+	c := newCloud(false)
+	state := c.must(t, apply(`{}`)).State
+	failed, err := c.engine().Resume(t.Context(), apply(`{"zone":"b","image":"bad"}`), state)
+	errorAs[*lifecycle.FailedError](t, err)
+	c.must(t, operation.Request{Op: operation.OpClaim, Owner: "you", ID: "w-2", TakeOver: true})
+	if _, err := c.engine().Resume(t.Context(), operation.Request{Op: operation.OpDelete, Owner: "me"}, failed.State); err != nil {
+		t.Error(err)
+	}
+	c.expectWrites(t, "create w-1", "create w-2", "update w-2", "delete w-1")
 }
