@@ -185,7 +185,7 @@ func (s *stepper) recheck(ctx context.Context, live *lifecycle.Live) (again bool
 	s.work.Checked = true
 	missed := func(change lifecycle.Change) bool {
 		_, written := s.work.Stale[change.Path.String()]
-		return !written && change.Old.IsSet() && !change.Old.HasSecret()
+		return !written && (change.Old.IsSet() || s.work.isRevised(change.Path)) && !change.Old.HasSecret()
 	}
 	if plan.Action != lifecycle.ActionUpdate || !slices.ContainsFunc(plan.Changes, missed) || s.work.Updates > 0 && len(s.work.Stale) == 0 {
 		return false, nil

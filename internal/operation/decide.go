@@ -166,6 +166,9 @@ func (s *stepper) carryOut(ctx context.Context, plan *lifecycle.Plan) error {
 	switch {
 	case s.dry:
 		return s.finish("planned")
+	case s.doubtsMatch(plan):
+		s.out.Plan = nil
+		return nil
 	case plan.Action == lifecycle.ActionUpdate, plan.Adopt:
 		s.expectChanges(plan)
 		return s.pause(lifecycle.PhaseUpdating, 0, "updating")

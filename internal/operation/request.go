@@ -66,7 +66,7 @@ type Request struct {
 	// the name and the control fields.
 	Spec resource.Value
 	// Previous is the spec that was last applied, if any. It shows which fields were
-	// removed, and which write-only ones changed.
+	// removed, which write-only ones changed, and where a read that matches may be stale.
 	Previous resource.Value
 	// Ignore lists the paths that apply at creation only.
 	Ignore []resource.Path

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
 
@@ -71,6 +72,10 @@ type work struct {
 	Updates int       `json:"updates,omitempty"`
 	// Stale maps each updated path to a digest of its old value, by which an old read is known.
 	Stale map[string]string `json:"stale,omitempty"`
+	// Revised lists the paths at which a read that matches the spec may be an old one, until they are written.
+	Revised []resource.Path `json:"revised,omitempty"`
+	// Looks counts such reads in a row.
+	Looks int `json:"looks,omitempty"`
 	// Searched says that no id led to the resource, so the owner may have others that a stale search missed.
 	Searched bool `json:"searched,omitempty"`
 	// Replanned counts the plans that were made for a resource which turned out to be gone.

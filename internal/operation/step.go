@@ -113,7 +113,7 @@ func (s *stepper) begin() {
 	if s.work = s.state.Work; s.work != nil && s.work.Request == request && !s.asksForAnother() {
 		return
 	}
-	s.work = &work{Request: request, Started: s.now, ID: s.req.ID}
+	s.work = &work{Request: request, Started: s.now, ID: s.req.ID, Revised: s.revisedPaths(s.work)}
 	s.state.Phase, s.state.Work = lifecycle.PhasePlanning, s.work
 	if s.req.Op == OpDelete {
 		s.budget(s.descriptor.Timeouts.Delete)

@@ -249,6 +249,8 @@ func (s *stepper) update(ctx context.Context) error {
 		return err
 	case plan.Action == lifecycle.ActionReplace:
 		return s.pause(lifecycle.PhasePlanning, s.req.Poll, "it has changed meanwhile")
+	case s.doubtsMatch(plan):
+		return nil
 	case plan.Action == lifecycle.ActionNone && !plan.Adopt: // an attempt whose answer was lost got through
 		s.work.Since = cmp.Or(s.work.Since, s.now)
 		return s.updated(ctx, lifecycle.Result{})
@@ -261,6 +263,9 @@ func (s *stepper) update(ctx context.Context) error {
 	req.Force = req.Force && !s.work.wrote()
 	result, err := s.send(ctx, req)
 	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
+	if err == nil {
+		s.strikeRevised(plan)
+	}
 	if errors.Is(err, lifecycle.ErrNotFound) {
 		return s.replan(err)
 	} else if err != nil || s.state.Pending != "" {

@@ -181,9 +181,7 @@ func (r *reconciler) apply(ctx context.Context, o *object) (next, error) {
 		return next{}, err
 	}
 	concealed := conceal(o.owner(), o.spec)
-	if o.Applied.IsSet() {
-		o.Applied = withAttempted(r.descriptor.Spec, o.Applied, concealed)
-	} else {
+	if !o.Applied.IsSet() {
 		o.Applied = concealed
 	}
 	out, err := r.step(ctx, o, engine, location, operation.Request{
@@ -194,6 +192,9 @@ func (r *reconciler) apply(ctx context.Context, o *object) (next, error) {
 	})
 	if out.Applied || out.Done {
 		o.Applied = concealed
+	} else {
+		// Only now, so that an operation's first step, which writes nothing, sees all that is new in the spec.
+		o.Applied = withAttempted(r.descriptor.Spec, o.Applied, concealed)
 	}
 	if o.Adopting != "" && (out.Done || err != nil && ctx.Err() == nil) {
 		o.endAdoption(out)

@@ -43,6 +43,8 @@ type vault struct {
 	spec    resource.Value
 	writes  int
 	refusal error
+	// stale holds what the next reads show in place of spec.
+	stale []resource.Value
 }
 
 func (v *vault) Create(_ context.Context, req lifecycle.CreateRequest) (lifecycle.Result, error) {
@@ -54,7 +56,11 @@ func (v *vault) Read(context.Context, string) (*lifecycle.Live, error) {
 	if !v.spec.IsSet() {
 		return nil, lifecycle.ErrNotFound
 	}
-	spec := v.spec.With("code", resource.Value{}).MapItems(resource.Value.Reveal)
+	spec := v.spec
+	if len(v.stale) > 0 {
+		spec, v.stale = v.stale[0], v.stale[1:]
+	}
+	spec = spec.With("code", resource.Value{}).MapItems(resource.Value.Reveal)
 	return &lifecycle.Live{ID: "safe-1", Spec: spec, Outputs: resource.MustJSON(`{"spareKey": "hidden-spare"}`)}, nil
 }
 
@@ -164,6 +170,19 @@ func TestSensitiveFieldsAreAppliedButNeverShown(t *testing.T) {
 	}
 	if seen := b.seen.String(); strings.Contains(seen, "hidden-") || strings.Contains(seen, "73737373") {
 		t.Error(seen)
+	}
+}
+
+func TestGoingBackToASpecOutlastsStaleReads(t *testing.T) {
+	for _, between := range []string{`"shelves": 3`, `"shelves": null`} {
+		b := newBench(t)
+		b.put("a", `"shelves": 2`)
+		first := b.vault.spec
+		b.put("a", between)
+		b.vault.stale = []resource.Value{first, first, first}
+		if b.put("a", `"shelves": 2`); b.vault.spec.Get("shelves").AsInt() != 2 {
+			t.Errorf("after %s, the safe is %s", between, b.vault.spec)
+		}
 	}
 }
 

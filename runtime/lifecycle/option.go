@@ -20,7 +20,9 @@ func WithID(id string) Option {
 
 // WithPrevious names the spec that was last applied, so that removed fields are cleared
 // or return to their defaults, a change of name replaces the resource, and a change to a
-// write-only field is seen. It takes the client's own spec type, or a pointer to it.
+// write-only field is seen. If the spec has changed and yet matches the cloud, the read may
+// be stale, and is repeated for about 30 seconds. It takes the client's own spec type, or a
+// pointer to it.
 func WithPrevious[Spec any](spec Spec) Option {
 	return func(o *options) { o.Previous = spec }
 }
