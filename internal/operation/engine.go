@@ -142,7 +142,7 @@ func (e *Engine) get(ctx context.Context, op Op, id string) (*lifecycle.Live, er
 	return live, nil
 }
 
-// List yields the resources in the scope that a partial spec names, each once. It ends
+// List yields all resources in the scope that a partial spec names, each once. It ends
 // after an error, which is [errors.ErrUnsupported] if the driver is no [lifecycle.Lister].
 func (e *Engine) List(ctx context.Context, scope resource.Value) iter.Seq2[*lifecycle.Live, error] {
 	return func(yield func(*lifecycle.Live, error) bool) {

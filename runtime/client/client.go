@@ -94,12 +94,13 @@ func (c *Client[Spec, Outputs]) Diagnose(ctx context.Context, id string, opts ..
 	return report.Observation, err
 }
 
-// List yields the resources in the scope that a partial spec names, such as a cluster.
-// Other fields do not filter. It ends after an error.
+// List yields the resources in the scope that a partial spec names, such as a cluster, that
+// match its other fields as in a plan; they may have further tags. A field that the cloud
+// never reports is an error. It ends after an error.
 func (c *Client[Spec, Outputs]) List(ctx context.Context, scope Spec, opts ...lifecycle.Option) iter.Seq2[*Resource[Spec, Outputs], error] {
 	engine, _ := c.engine(opts)
 	return func(yield func(*Resource[Spec, Outputs], error) bool) {
-		for live, err := range engine.List(ctx, resource.Encode(scope)) {
+		for live, err := range engine.Select(ctx, resource.Encode(scope)) {
 			var typed *Resource[Spec, Outputs]
 			if err == nil {
 				typed, err = c.decode(live)

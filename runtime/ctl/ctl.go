@@ -229,13 +229,37 @@ func assignments(flag string, fields *resource.Object, naming resource.Naming, p
 		if typeAt(fields, path).Kind != resource.TypeString && value.UnmarshalJSON([]byte(text)) != nil {
 			return tree, usagef("%s: %s takes a value in JSON", flag, key)
 		}
+		if naming != resource.Canonical {
+			if value, err = imported(typeAt(fields, path), naming, value); err != nil {
+				return tree, usagef("%s: %s: %v", flag, key, err)
+			}
+		}
 		keys := make([]string, len(path))
 		for i, step := range path {
+			if step.IsIndex {
+				return tree, usagef("%s: %s names an item; give the whole list, in JSON", flag, key)
+			}
 			keys[i] = step.Key
 		}
 		tree = tree.WithPath(keys, value)
 	}
 	return tree, nil
+}
+
+// imported gives the fields inside a value their canonical names. A block may lack its brackets.
+func imported(t *resource.Type, naming resource.Naming, value resource.Value) (resource.Value, error) {
+	if t.Kind == resource.TypeObject && value.Kind() == resource.KindMap {
+		value = resource.List(value)
+	}
+	const key = "value"
+	holder := &resource.Object{Fields: []*resource.Field{{Name: key, Type: *t}}}
+	held, violations := holder.Check(naming, resource.Value{}.With(key, value))
+	for _, violation := range violations {
+		if violation.Rule == "type" || violation.Rule == "unknown-field" { // a part of a spec need meet no other rule
+			return value, errors.New(violation.String())
+		}
+	}
+	return held.Get(key), nil
 }
 
 // engine connects, and returns the engine of the kind that an argument names.

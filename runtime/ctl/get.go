@@ -105,9 +105,9 @@ func nameFor(kind string, live *lifecycle.Live) (namespace, name string) {
 func (r *run) listCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "list KIND [FIELD=VALUE...]",
-		Short: "List resources and their owners, in the scope that the fields name",
+		Short: "List the resources that match the fields, and their owners",
 		Long: "List resources and their owners, in the scope that the fields name, such as a cluster.\n" +
-			"A field that names no scope does not filter the list.",
+			"Each other field filters the list.",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return usagef("name a kind %s", r.kindsToChooseFrom())
@@ -130,7 +130,7 @@ func (r *run) listCommand() *cobra.Command {
 				Owner string `json:"owner,omitempty"`
 			}
 			entries := []entry{}
-			for live, err := range engine.List(ctx, scope) {
+			for live, err := range engine.Select(ctx, scope) {
 				if err != nil {
 					return err
 				}
@@ -139,7 +139,11 @@ func (r *run) listCommand() *cobra.Command {
 				}
 			}
 			if len(entries) == 0 {
-				r.err.linef("No %s was found in %s.", engine.Descriptor().Kind, cmp.Or(strings.Join(args[1:], " "), "the default scope; FIELD=VALUE names another"))
+				where := "in the default scope; FIELD=VALUE names another"
+				if len(args) > 1 {
+					where = "with " + strings.Join(args[1:], " ")
+				}
+				r.err.linef("No %s was found %s.", engine.Descriptor().Kind, where)
 			}
 			if r.format == formatJSON {
 				return r.out.json(map[string][]entry{"resources": entries})
