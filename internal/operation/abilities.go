@@ -50,8 +50,9 @@ type DeletionWarner interface {
 
 // WideSearcher is a driver whose names are unique only within a scope, such as a cluster.
 type WideSearcher interface {
-	// NamesakesElsewhere returns the ids that the spec's name would have in each other scope.
-	NamesakesElsewhere(ctx context.Context, spec resource.Value) ([]string, error)
+	// OwnedElsewhere returns, for each creation, the ids of the live resources in other scopes
+	// that have its name and its owner. It passes over what it cannot read.
+	OwnedElsewhere(ctx context.Context, creations []lifecycle.CreateRequest) [][]string
 }
 
 // Classifier is a driver that sorts its errors in one place.

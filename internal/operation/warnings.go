@@ -3,7 +3,6 @@ package operation
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/wait"
@@ -22,9 +21,6 @@ func (e *Engine) Warnings(ctx context.Context, req Request, plan *lifecycle.Plan
 	}
 	if !e.canFind() && e.name(e.normalize(req).Spec) == "" {
 		warnings = append(warnings, "Only its id will find it again. Once it exists, set spec.id, or the next apply creates another.")
-	}
-	for _, id := range e.ownedElsewhere(ctx, req) {
-		warnings = append(warnings, fmt.Sprintf("%s has the same owner, and keeps running. To move it instead, set spec.id to it.", id))
 	}
 	return warnings
 }
@@ -64,19 +60,23 @@ func (e *Engine) warnOfStrangers(ctx context.Context, req Request, plan *lifecyc
 	return warnings
 }
 
-// ownedElsewhere finds the owner's namesakes in other scopes. They are never retired, since one
-// manifest may serve two scopes on purpose. A caller that may not look gets none.
-func (e *Engine) ownedElsewhere(ctx context.Context, req Request) []string {
+// WarnOfNamesakes returns, for each request that creates, whole sentences on the owner's
+// namesakes in other scopes. They are never retired, since one manifest may serve two scopes on
+// purpose. The requests share one search, and a caller that may not look gets no warning.
+func (e *Engine) WarnOfNamesakes(ctx context.Context, reqs []Request) [][]string {
+	warnings := make([][]string, len(reqs))
 	searcher, ok := As[WideSearcher](e.driver)
 	if !ok {
-		return nil
+		return warnings
 	}
-	ids, err := searcher.NamesakesElsewhere(ctx, e.normalize(req).Spec)
-	if err != nil {
-		return nil
+	creations := make([]lifecycle.CreateRequest, len(reqs))
+	for i, req := range reqs {
+		creations[i] = lifecycle.CreateRequest{Spec: e.normalize(req).Spec, Owner: lifecycle.OwnerTag(req.Owner)}
 	}
-	return slices.DeleteFunc(ids, func(id string) bool {
-		live, _ := e.read(ctx, id) // nil after an error
-		return !isAlive(live) || live.Owner != lifecycle.OwnerTag(req.Owner)
-	})
+	for i, ids := range searcher.OwnedElsewhere(wait.WithClock(ctx, e.clock), creations) {
+		for _, id := range ids {
+			warnings[i] = append(warnings[i], id+" has the same owner, and keeps running. To move it instead, set spec.id to it.")
+		}
+	}
+	return warnings
 }

@@ -144,6 +144,7 @@ func (b *batch) prepare(ctx context.Context, op operation.Op, args []string) ([]
 			j.warnings = j.engine.Warnings(bounded, b.requestFor(j), j.plan)
 		}
 	})
+	b.warnOfNamesakes(ctx, jobs)
 	refuseRivals(jobs)
 	failed := false
 	for _, j := range jobs {
@@ -156,6 +157,27 @@ func (b *batch) prepare(ctx context.Context, op operation.Op, args []string) ([]
 		return nil, errors.Join(b.printResults(jobs), errReported)
 	}
 	return jobs, nil
+}
+
+// warnOfNamesakes makes one search for all that a kind's jobs create.
+func (b *batch) warnOfNamesakes(ctx context.Context, jobs []*job) {
+	ctx, cancel := b.bounded(ctx)
+	defer cancel()
+	creating := map[*operation.Engine][]*job{}
+	for _, j := range jobs {
+		if j.err == nil && j.plan.Action == lifecycle.ActionCreate {
+			creating[j.engine] = append(creating[j.engine], j)
+		}
+	}
+	for engine, jobs := range creating {
+		reqs := make([]operation.Request, len(jobs))
+		for i, j := range jobs {
+			reqs[i] = b.requestFor(j)
+		}
+		for i, warnings := range engine.WarnOfNamesakes(ctx, reqs) {
+			jobs[i].warnings = append(jobs[i].warnings, warnings...)
+		}
+	}
 }
 
 // refuseRivals fails each manifest that names the same resource as an earlier one.

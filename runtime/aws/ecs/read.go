@@ -119,8 +119,7 @@ func (s *services) clusters(ctx context.Context) ([]string, error) {
 func (s *services) list(ctx context.Context, scope resource.Value) iter.Seq2[*types.Service, error] {
 	cluster := cmp.Or(scope.Get("cluster").AsString(), "default")
 	return func(yield func(*types.Service, error) bool) {
-		pages := ecs.NewListServicesPaginator(s.client, &ecs.ListServicesInput{Cluster: &cluster, MaxResults: new(pageSize)},
-			func(o *ecs.ListServicesPaginatorOptions) { o.StopOnDuplicateToken = true })
+		pages := s.servicePages(cluster)
 		for pages.HasMorePages() {
 			services, err := s.nextServices(ctx, cluster, pages)
 			if err != nil {
@@ -134,6 +133,11 @@ func (s *services) list(ctx context.Context, scope resource.Value) iter.Seq2[*ty
 			}
 		}
 	}
+}
+
+func (s *services) servicePages(cluster string) *ecs.ListServicesPaginator {
+	return ecs.NewListServicesPaginator(s.client, &ecs.ListServicesInput{Cluster: &cluster, MaxResults: new(pageSize)},
+		func(o *ecs.ListServicesPaginatorOptions) { o.StopOnDuplicateToken = true })
 }
 
 func (s *services) nextServices(ctx context.Context, cluster string, pages *ecs.ListServicesPaginator) ([]*types.Service, error) {
