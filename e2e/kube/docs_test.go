@@ -28,14 +28,17 @@ func TestTheManualsCommands(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.start()
-	file := filepath.Join(t.TempDir(), "web.yaml")
+	file, env := filepath.Join(t.TempDir(), "web.yaml"), filepath.Join(t.TempDir(), "aws.env")
 	harness.Write(t, file, manual.Block(t, page, "kind: EcsService"))
+	harness.Write(t, env, manual.Block(t, page, "access_key="))
 	w.expect(manual.Block(t, page, "kubectl apply -k"), "^kubectl apply -k out/aws/kubeform\n$") // as newWorld has done
+	w.handle(secret("aws", keys)).delete()                                                       // the manual makes its own
 	var output string
 	for command := range strings.Lines(manual.Block(t, page, "kubectl wait")) {
-		output += w.kubectl(strings.Fields(strings.Replace(command, "web.yaml", file, 1))[1:]...)
+		output += w.kubectl(strings.Fields(strings.NewReplacer("web.yaml", file, "aws.env", env, "delete", "delete --timeout=3m").Replace(command))[1:]...)
 	}
 	w.expect(output, "web condition met", "Phase: +Running", `"web" deleted`)
+	w.expectSizes(service, none)
 
 	_, schema, _ := strings.Cut(manual.Block(t, page, "yaml-language-server"), "$schema=")
 	w.expect(harness.Read(t, harness.Root(strings.TrimSpace(schema))), "draft/2020-12")

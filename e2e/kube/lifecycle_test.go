@@ -169,7 +169,7 @@ func TestAFailedDeleteKeepsTheFinalizer(t *testing.T) {
 		w.expect(web.await("DeleteFailed"), k.deletion, "AccessDenied|UnauthorizedOperation")
 
 		w.handle(secret("aws", keys)).delete()
-		w.expect(web.await("SecretMissing"), "the Secret aws does not exist", "DoNotTerminate")
+		w.expect(web.await("SecretMissing"), "the Secret aws does not exist", "create it again", "DoNotTerminate")
 		w.expect(web.get().String(), `finalizers: \["aws.kubeform.com/facet"\]`, `phase: "Deleting"`)
 		if len(k.sizes(w.sim)) != 1 {
 			w.Fatal("the resource has gone")

@@ -130,10 +130,14 @@ func (o *object) reportFailure(err error) {
 
 func (o *object) explain(err error) (reason, message string) {
 	if refused, ok := errors.AsType[*refusal](err); ok {
-		if o.isDeleted() {
-			return refused.reason, refused.message + "; to let the object go without deleting the resource, set terminationPolicy to DoNotTerminate"
+		message := refused.message
+		if o.isDeleted() && refused.reason == secretMissing {
+			message += "; create it again, and the deletion goes on"
 		}
-		return refused.reason, refused.message
+		if o.isDeleted() {
+			message += "; to let the object go without deleting the resource, set terminationPolicy to DoNotTerminate"
+		}
+		return refused.reason, message
 	}
 	if replace, ok := errors.AsType[*lifecycle.ReplaceError](err); ok {
 		needing := slices.DeleteFunc(slices.Clone(replace.Plan.Changes), func(c lifecycle.Change) bool { return !c.Replace })
