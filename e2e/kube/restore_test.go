@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -110,4 +112,82 @@ func TestKubectlReplace(t *testing.T) {
 	web.delete()
 	web.awaitGone()
 	w.expectSizes(service, none)
+}
+
+// A manifest from Git has neither the status nor the annotation.
+func TestASecondFleetOfOneManifestIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	controller := w.start()
+	web := w.create(fleet.manifest("web"))
+	web.await("Ready")
+	first := web.id()
+	controller.Kill()
+	web.lose()
+
+	controller = w.start()
+	other := w.create(fleet.manifest("other"))
+	other.await("Ready")
+	w.create(fleet.manifest("web")).await("Ready")
+	w.expectSizes(fleet, map[string]int{first: 2, web.id(): 2, other.id(): 2})
+	w.eventually(func() error {
+		return matches(w.kubectl("get", "events"), `Warning +Duplicate +ec2fleet/web +`+first+".*spec.id")
+	})
+
+	// What the warning advises leaves the first fleet, and warns no more.
+	web.delete()
+	web.awaitGone()
+	w.create(fleet.manifest("web", "id: "+first)).await("Ready")
+	w.expectSizes(fleet, map[string]int{first: 2, other.id(): 2})
+	web.delete()
+	web.awaitGone()
+	w.create(fleet.manifest("web")).await("Ready")
+	if log := controller.Log(t); strings.Count(log, `"Duplicate"`) != 1 {
+		t.Errorf("want one warning in:\n%s", log)
+	}
+}
+
+func TestAnAdoptedFleetIsKnownByItsNewObject(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.start()
+	id := ""
+	for _, name := range []string{"maker", "heir"} {
+		object := w.create(fleet.manifest(name, "terminationPolicy: DoNotTerminate", `id: "`+id+`"`))
+		object.await("Ready")
+		id = object.id()
+		object.delete()
+		object.awaitGone()
+	}
+	w.create(fleet.manifest("heir"))
+	w.eventually(func() error { return matches(w.kubectl("get", "events"), `Duplicate +ec2fleet/heir +`+id) })
+}
+
+// AWS allows 50 tags, of which the owner's is one.
+func TestTheOriginGivesWayToAUsersTags(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.start()
+	tags := func(count int) string {
+		var pairs []string
+		for i := range count {
+			pairs = append(pairs, fmt.Sprintf(`"t%d": "v"`, i))
+		}
+		return `"tags": {` + strings.Join(pairs, ", ") + "}"
+	}
+	expectOrigins := func(want ...string) {
+		var origins []string
+		for _, made := range w.sim.Fleets() {
+			origins = append(origins, made.Tags["facet:origin"])
+		}
+		slices.Sort(origins)
+		harness.Must(t, sameJSON(origins, want))
+	}
+	roomy := w.create(fleet.manifest("roomy", tags(48)))
+	w.create(fleet.manifest("full", tags(49))).await("Ready")
+	roomy.await("Ready")
+	expectOrigins("", w.namespace+"/Ec2Fleet/roomy")
+	roomy.edit("{" + tags(49) + "}")
+	roomy.await("Ready")
+	expectOrigins("", "")
 }

@@ -55,6 +55,12 @@ type WideSearcher interface {
 	OwnedElsewhere(ctx context.Context, creations []lifecycle.CreateRequest) [][]string
 }
 
+// TagSearcher is a driver of nameless resources that can search by a tag in one call.
+type TagSearcher interface {
+	// TaggedWith returns the ids of the resources with the tag. Some may be deleted.
+	TaggedWith(ctx context.Context, key, value string) ([]string, error)
+}
+
 // Classifier is a driver that sorts its errors in one place.
 type Classifier interface {
 	// Classify sees each error of the driver's other methods. It returns it as it is,

@@ -145,7 +145,10 @@ func (e *Engine) updateRequest(req Request, plan *lifecycle.Plan, want resource.
 			target = withAt(target, change.Path, change.New)
 		}
 	}
-	update.Spec = e.tags.withHidden(target, update.Live.Spec, owner)
+	if !plan.Adopt {
+		req.Origin = "" // it stays as it is
+	}
+	update.Spec = e.withOrigin(e.tags.withHidden(target, update.Live.Spec, owner), req.Origin)
 	e.tags.describeUpdate(&update)
 	return update
 }

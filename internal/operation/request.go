@@ -58,6 +58,9 @@ type Request struct {
 	// Owner is a key that stays the same for one logical resource. OpApply and OpCreate
 	// need one; elsewhere, empty leaves ownership out of it.
 	Owner string
+	// Origin is a name that outlives the Owner, and that several owners may share. It is
+	// recorded at a creation or an adoption, and serves only [Engine.Twins].
+	Origin string
 	// ID names the resource. One that has no owner is adopted.
 	ID string
 	// TakeOver adopts the resource with that ID even from another owner.

@@ -37,7 +37,7 @@ func (s *stepper) create(ctx context.Context) error {
 	if s.work.Failures == 0 {
 		s.work.Since = s.now
 	}
-	spec := s.tags.withHidden(s.tags.withDefaults(s.req.Spec, unset), unset, s.owner)
+	spec := s.withOrigin(s.tags.withHidden(s.tags.withDefaults(s.req.Spec, unset), unset, s.owner), s.req.Origin)
 	result, err := s.driver.Create(longer, lifecycle.CreateRequest{Spec: spec, Owner: s.owner, Token: s.state.Creation.Token})
 	return s.created(longer, result, s.classify(err))
 }

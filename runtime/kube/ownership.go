@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/facetgen/facet/internal/operation"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -27,6 +28,21 @@ func look(ctx context.Context, engine *operation.Engine, id string) (*lifecycle.
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	return engine.Get(ctx, id)
+}
+
+// warnOfTwins names what an object of the same namespace and name has left in the cloud. That
+// is no reason to refuse: two clusters may apply one manifest on purpose.
+func (o *object) warnOfTwins(ctx context.Context, engine *operation.Engine, request operation.Request) {
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	twins, err := engine.Twins(ctx, request)
+	if err != nil {
+		ctrllog.FromContext(ctx).Info("Cannot search for an earlier object's resource", "error", redact(err.Error(), o.secrets))
+	}
+	for _, id := range twins {
+		o.announce(true, "Duplicate", id+" belongs or belonged to another object of this namespace and name, perhaps in another cluster, "+
+			"and keeps running beside the new resource. To use it instead, delete this object, and apply it again with spec.id set to that id.")
+	}
 }
 
 // admit settles whether the object may take over the resource that it has inherited,

@@ -281,6 +281,7 @@ func (r *reconciler) connection(ctx context.Context, o *object) (*connection, er
 // step runs the lifecycle once, and records in the object what came of it.
 func (r *reconciler) step(ctx context.Context, o *object, engine *operation.Engine, location resource.Value, request operation.Request) (operation.Outcome, error) {
 	request.Owner, request.Spec, request.Poll = o.owner(), o.spec, r.options.poll
+	request.Origin = o.GetNamespace() + "/" + o.GetKind() + "/" + o.GetName()
 	request.ID, request.TakeOver = o.Adopting, o.Adopting != ""
 	out, err := engine.Step(ctx, request, o.State)
 	o.State, o.Location = out.State, location
@@ -298,6 +299,9 @@ func (r *reconciler) step(ctx context.Context, o *object, engine *operation.Engi
 		o.announcePlan(out.Plan)
 		if kept := engine.Lingering(out.Plan); len(kept) > 0 {
 			o.announce(true, "ValueKept", "No longer in the spec, but unchanged in the cloud: "+o.spellPaths(kept)+". To change a field, give it a value.")
+		}
+		if out.Plan.Action == lifecycle.ActionCreate {
+			o.warnOfTwins(ctx, engine, request)
 		}
 		if out.Plan.Destroys() {
 			for _, warning := range engine.Warnings(ctx, request, out.Plan) {

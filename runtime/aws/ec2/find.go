@@ -32,7 +32,7 @@ func (f *fleets) find(ctx context.Context, req lifecycle.FindRequest) ([]*types.
 	if req.Owner == "" {
 		return found, nil
 	}
-	tagged, err := f.taggedWith(ctx, req.Owner)
+	tagged, err := f.TaggedWith(ctx, lifecycle.OwnerTagKey, req.Owner)
 	if evidence.Denied(err) && req.Spec.IsSet() && req.Spec.Get("type").AsString() != string(types.FleetTypeInstant) {
 		return found, nil // only instant fleets need the permission
 	}
@@ -77,12 +77,12 @@ func (f *fleets) describe(ctx context.Context, in *ec2.DescribeFleetsInput) ([]*
 	return all, nil
 }
 
-// taggedWith returns the ids of the fleets that carry an owner's tag.
-func (f *fleets) taggedWith(ctx context.Context, owner string) ([]string, error) {
+// TaggedWith implements operation.TagSearcher.
+func (f *fleets) TaggedWith(ctx context.Context, key, value string) ([]string, error) {
 	var ids []string
 	in := &ec2.DescribeTagsInput{MaxResults: new(pageSize), Filters: []types.Filter{
-		{Name: new("key"), Values: []string{lifecycle.OwnerTagKey}},
-		{Name: new("value"), Values: []string{owner}},
+		{Name: new("key"), Values: []string{key}},
+		{Name: new("value"), Values: []string{value}},
 	}}
 	pages := ec2.NewDescribeTagsPaginator(f.client, in, func(o *ec2.DescribeTagsPaginatorOptions) { o.StopOnDuplicateToken = true })
 	for pages.HasMorePages() {
@@ -94,7 +94,7 @@ func (f *fleets) taggedWith(ctx context.Context, owner string) ([]string, error)
 			return nil, err
 		}
 		for _, tag := range page.Tags {
-			if id := sdk.ToString(tag.ResourceId); strings.HasPrefix(id, idPrefix) && sdk.ToString(tag.Value) == owner {
+			if id := sdk.ToString(tag.ResourceId); strings.HasPrefix(id, idPrefix) && sdk.ToString(tag.Value) == value {
 				ids = append(ids, id)
 			}
 		}

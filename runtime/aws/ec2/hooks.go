@@ -45,6 +45,7 @@ var _ interface {
 	lifecycle.Waiter
 	operation.Diagnoser
 	operation.FileDiagnoser
+	operation.TagSearcher
 } = (*fleets)(nil)
 
 func (f *fleets) pace(ctx context.Context, operation string) error {
