@@ -203,8 +203,9 @@ func (w *world) persist(program func(ctx context.Context, cfg aws.Config) error)
 		ctx, kill := context.WithCancel(w.t.Context())
 		cfg := w.sim.Config()
 		cfg.HTTPClient = process{w.sim, ctx}
-		cfg.Retryer = func() aws.Retryer { return retry.NewStandard(func(o *retry.StandardOptions) { o.Backoff = w }) }
 		w.mu.Lock()
+		backoff := &jitter{random: rand.New(rand.NewPCG(w.faults.Uint64(), 3))}
+		cfg.Retryer = func() aws.Retryer { return retry.NewStandard(func(o *retry.StandardOptions) { o.Backoff = backoff }) }
 		w.kill, w.callsLeft = kill, max(w.faults.IntN(24)-w.faults.IntN(24), 0) // more often early, and half the time never
 		downtime := time.Duration(w.faults.IntN(3)*w.faults.IntN(8)) * time.Second
 		w.mu.Unlock()
@@ -218,11 +219,17 @@ func (w *world) persist(program func(ctx context.Context, cfg aws.Config) error)
 	}
 }
 
-// BackoffDelay is the SDK's jitter, but from the seed.
-func (w *world) BackoffDelay(attempt int, _ error) (time.Duration, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return time.Duration(w.faults.Int64N(int64(time.Second << attempt))), nil
+// jitter is the SDK's, but from the seed. Each process has its own, since it is a race whether
+// a dead one's last call draws from it.
+type jitter struct {
+	mu     sync.Mutex
+	random *rand.Rand
+}
+
+func (j *jitter) BackoffDelay(attempt int, _ error) (time.Duration, error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return time.Duration(j.random.Int64N(int64(time.Second << attempt))), nil
 }
 
 func (w *world) fatalf(format string, args ...any) {
