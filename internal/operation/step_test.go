@@ -141,7 +141,7 @@ func TestADeletionGoesOnPastASuccessorThatWasTakenOver(t *testing.T) {
 	c := newCloud(false)
 	state := c.must(t, apply(`{}`)).State
 	failed, err := c.engine().Resume(t.Context(), apply(`{"zone":"b","image":"bad"}`), state)
-	errorAs[*lifecycle.FailedError](t, err)
+	_ = errorAs[*lifecycle.FailedError](t, err)
 	c.must(t, operation.Request{Op: operation.OpClaim, Owner: "you", ID: "w-2", TakeOver: true})
 	if _, err := c.engine().Resume(t.Context(), operation.Request{Op: operation.OpDelete, Owner: "me"}, failed.State); err != nil {
 		t.Error(err)
