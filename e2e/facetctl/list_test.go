@@ -24,6 +24,7 @@ func TestListFiltersByEachField(t *testing.T) {
 			"taskDefinition=web":           "ab",
 			"taskDefinition=web:2":         "b",
 			"schedulingStrategy=DAEMON":    "",
+			`tags["team"]=blue`:            "b",
 			"tags.team=red":                "a",
 			"tags.team=red desiredCount=1": "",
 			"networkConfiguration.assignPublicIP=true":         "",
@@ -54,5 +55,13 @@ func TestListFiltersByEachField(t *testing.T) {
 		a.facetctl("list EcsService loadBalancer[0].containerPort=80", "", 2, "whole list")
 		a.facetctl(`list EcsService networkConfiguration={"subnet":[]}`, "", 2, "subnet", "not a known field")
 		a.facetctl("list EcsService tags=3", "", 2, "tags", "must be")
+		a.facetctl("list EcsService desiredCount=0,1", "", 2, `must be an integer, not "0,1"`)
+		a.facetctl("list EcsService launchType=fargate", "", 2, "must be one of", "FARGATE")
+		a.facetctl("list EcsService name=a name=b", "", 2, "name is given twice")
+		for _, unset := range []string{"desiredCount=null", "networkConfiguration=[]", "networkConfiguration={}"} {
+			a.facetctl("list EcsService "+unset, "", 2, "would match everything")
+		}
+		a.facetctl("list EcsService name=a", "", 0, "only the default one is searched")
+		a.facetctl("list Ec2Fleet validFrom=2030-01-01T00:00:00Z", "", 0, "No Ec2Fleet was found")
 	})
 }

@@ -201,7 +201,7 @@ func (r *run) bounded(ctx context.Context) (context.Context, context.CancelFunc)
 }
 
 func (r *run) connect(ctx context.Context) (*operation.Session, error) {
-	settings, err := assignments("--set", r.Registry.Config, resource.Canonical, r.settings)
+	settings, err := readSettings(r.Registry.Config, r.settings)
 	if err != nil {
 		return nil, err
 	}
@@ -211,55 +211,6 @@ func (r *run) connect(ctx context.Context) (*operation.Session, error) {
 		}
 	}
 	return operation.Connect(wait.WithClock(ctx, r.Clock), r.Registry, settings, lifecycle.ConnectOptions{})
-}
-
-// assignments reads KEY=VALUE arguments into a canonical tree of the given fields.
-func assignments(flag string, fields *resource.Object, naming resource.Naming, pairs []string) (resource.Value, error) {
-	var tree resource.Value
-	for _, pair := range pairs {
-		key, text, found := strings.Cut(pair, "=")
-		if !found {
-			return tree, usagef("%s takes KEY=VALUE", flag)
-		}
-		path, err := fields.ImportPath(naming, key)
-		if err != nil {
-			return tree, usagef("%s: %v", flag, err)
-		}
-		value := resource.String(text)
-		if typeAt(fields, path).Kind != resource.TypeString && value.UnmarshalJSON([]byte(text)) != nil {
-			return tree, usagef("%s: %s takes a value in JSON", flag, key)
-		}
-		if naming != resource.Canonical {
-			if value, err = imported(typeAt(fields, path), naming, value); err != nil {
-				return tree, usagef("%s: %s: %v", flag, key, err)
-			}
-		}
-		keys := make([]string, len(path))
-		for i, step := range path {
-			if step.IsIndex {
-				return tree, usagef("%s: %s names an item; give the whole list, in JSON", flag, key)
-			}
-			keys[i] = step.Key
-		}
-		tree = tree.WithPath(keys, value)
-	}
-	return tree, nil
-}
-
-// imported gives the fields inside a value their canonical names. A block may lack its brackets.
-func imported(t *resource.Type, naming resource.Naming, value resource.Value) (resource.Value, error) {
-	if t.Kind == resource.TypeObject && value.Kind() == resource.KindMap {
-		value = resource.List(value)
-	}
-	const key = "value"
-	holder := &resource.Object{Fields: []*resource.Field{{Name: key, Type: *t}}}
-	held, violations := holder.Check(naming, resource.Value{}.With(key, value))
-	for _, violation := range violations {
-		if violation.Rule == "type" || violation.Rule == "unknown-field" { // a part of a spec need meet no other rule
-			return value, errors.New(violation.String())
-		}
-	}
-	return held.Get(key), nil
 }
 
 // engine connects, and returns the engine of the kind that an argument names.

@@ -107,7 +107,7 @@ func (r *run) listCommand() *cobra.Command {
 		Use:   "list KIND [FIELD=VALUE...]",
 		Short: "List the resources that match the fields, and their owners",
 		Long: "List resources and their owners, in the scope that the fields name, such as a cluster.\n" +
-			"Each other field filters the list.",
+			`Each other field filters the list. Write a key that has dots as 'tags["a.b"]=c'.`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return usagef("name a kind %s", r.kindsToChooseFrom())
@@ -121,7 +121,7 @@ func (r *run) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			scope, err := assignments("list", engine.Descriptor().Spec, resource.Kubeform, args[1:])
+			scope, err := readFilter(engine.Descriptor().Spec, args[1:])
 			if err != nil {
 				return err
 			}
@@ -141,7 +141,7 @@ func (r *run) listCommand() *cobra.Command {
 			if len(entries) == 0 {
 				where := "in the default scope; FIELD=VALUE names another"
 				if len(args) > 1 {
-					where = "with " + strings.Join(args[1:], " ")
+					where = "with " + strings.Join(args[1:], " ") + "; unless a field names a scope, only the default one is searched"
 				}
 				r.err.linef("No %s was found %s.", engine.Descriptor().Kind, where)
 			}

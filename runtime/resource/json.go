@@ -100,9 +100,13 @@ func (v *Value) UnmarshalJSON(text []byte) error {
 	decoder.UseNumber()
 	var data any
 	err := decoder.Decode(&data)
-	if err == nil {
-		*v, err = FromAny(data)
+	if err != nil {
+		return err
 	}
+	if len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
+		return errors.New("text follows the JSON value")
+	}
+	*v, err = FromAny(data)
 	return err
 }
 

@@ -140,3 +140,11 @@ func TestTypedStructsKeepZerosAndEmptyCollections(t *testing.T) {
 		t.Error("an unknown value was decoded")
 	}
 }
+
+func TestUnmarshalJSONTakesExactlyOneValue(t *testing.T) {
+	for text, valid := range map[string]bool{" 2\n": true, "2,0": false, "02": false, "0-5": false, "{}]": false, "true false": false, "": false} {
+		if err := new(resource.Value).UnmarshalJSON([]byte(text)); (err == nil) != valid {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}

@@ -3,7 +3,6 @@
 package wire
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -137,7 +136,7 @@ func (c *Codec) decode(t *resource.Type, v resource.Value) resource.Value {
 // ParseText returns the JSON that a string holds, and any other value as it is.
 func ParseText(v resource.Value) resource.Value {
 	var parsed resource.Value
-	if text := []byte(v.AsString()); json.Valid(text) && parsed.UnmarshalJSON(text) == nil {
+	if parsed.UnmarshalJSON([]byte(v.AsString())) == nil {
 		return parsed
 	}
 	return v
