@@ -61,7 +61,7 @@ func New(cfg aws.Config, d *resource.Descriptor, binding Binding) lifecycle.Driv
 	}
 	unordered := map[*resource.Field]bool{}
 	for _, path := range binding.Unordered {
-		unordered[wire.FieldAt(d.Spec, resource.PathOf(strings.Split(path, ".")...))] = true
+		unordered[boundField(d.Spec, path)] = true
 	}
 	made := &driver{
 		client: sdk.NewFromConfig(cfg), descriptor: d, binding: binding, codec: wire.New(d, places, capitalised),
@@ -75,6 +75,11 @@ func New(cfg aws.Config, d *resource.Descriptor, binding Binding) lifecycle.Driv
 	}
 	made.ownerOf = operation.OwnerReader(d, made.traits.Tags)
 	return made
+}
+
+// boundField returns the field that a binding's dotted path names, or nil.
+func boundField(spec *resource.Object, path string) *resource.Field {
+	return wire.FieldAt(spec, resource.PathOf(strings.Split(path, ".")...))
 }
 
 func capitalised(name string) string { return strings.ToUpper(name[:1]) + name[1:] }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/facetgen/facet/runtime/internal/wire"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -28,7 +27,7 @@ func (d *driver) Extensions() []any {
 // isNamed reports whether the user, and not AWS, chooses every part of the identifier.
 func (d *driver) isNamed() bool {
 	return !slices.ContainsFunc(d.binding.Identifier, func(path string) bool {
-		return wire.FieldAt(d.descriptor.Spec, resource.PathOf(strings.Split(path, ".")...)) == nil
+		return boundField(d.descriptor.Spec, path) == nil
 	})
 }
 
@@ -36,7 +35,7 @@ func (d *driver) isNamed() bool {
 // a second resource: no search would find the first, and no name need be taken by it.
 func (d *driver) reliesOnToken() bool {
 	return !d.CanFind() && slices.ContainsFunc(d.binding.Identifier, func(path string) bool {
-		field := wire.FieldAt(d.descriptor.Spec, resource.PathOf(strings.Split(path, ".")...))
+		field := boundField(d.descriptor.Spec, path)
 		return field == nil || !field.Required
 	})
 }
