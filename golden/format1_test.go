@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,6 +21,7 @@ func TestFormat1Opens(t *testing.T) {
 		"library":   {"library:stock/shelf:Shelf", "boards capacity colour " + shelf},
 		"depot":     {"facet-shop:depot/crate:Crate", "build burn contents delay destination name origin owner tags width"},
 		"layered":   {"library:stock/shelf:Shelf", "boards capacity costCenter " + shelf},
+		"namesakes": {"facet-aws:ecs/taskDefinition:TaskDefinition", "image"},
 		"recursive": {"facet-tree:flow/pipeline:Pipeline", "configuration fallback level matrix read routes write"},
 	} {
 		out := t.TempDir()
@@ -33,6 +35,24 @@ func TestFormat1Opens(t *testing.T) {
 		foldertest.Must(t, json.Unmarshal(data, &pkg))
 		if got := strings.Join(slices.Sorted(maps.Keys(pkg.Resources[c.token].InputProperties)), " "); got != c.inputs {
 			t.Errorf("%s: %s has the inputs %s", name, c.token, got)
+		}
+	}
+}
+
+// The layer's resources have names of three kinds that were bundled later, and were generated under them.
+func TestALayerKeepsTheNamesThatItHadFirst(t *testing.T) {
+	out := t.TempDir()
+	_, err := generator.Generate(t.Context(), generator.Options{Schema: "testdata/format1/namesakes", Out: out, ImportPath: "example.com/out", Targets: []string{"go"}})
+	foldertest.Must(t, err)
+	code := strings.Join(slices.Collect(maps.Values(foldertest.Read(t, out))), "")
+	for _, gone := range []string{"ecs.Cluster", "ecs.TaskDefinition", "ec2.LaunchTemplate"} {
+		if strings.Contains(code, strconv.Quote(gone)) {
+			t.Errorf("the code still has, or refers to, %s", gone)
+		}
+	}
+	for _, kept := range []string{"platform.Cluster", "platform.Job", "ec2.Launch", "ecs.Service", "ec2.Fleet"} {
+		if !strings.Contains(code, strconv.Quote(kept)) {
+			t.Errorf("the code lacks %s", kept)
 		}
 	}
 }

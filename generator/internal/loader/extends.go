@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"bytes"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -32,7 +33,7 @@ func openLayers(location string, diags *diag.List) []*layer {
 			if base == nil {
 				return nil
 			}
-			l.bases = append(l.bases, base)
+			l.bases, base.isExtended = append(l.bases, base), true
 		}
 		l.refuseTwoAPIs(layers, diags)
 		layers = append(layers, l)
@@ -77,8 +78,9 @@ func (l *layer) refuseTwoAPIs(earlier []*layer, diags *diag.List) {
 
 // definition is a whole resource, as one layer defines it, with the files that are laid over it.
 type definition struct {
-	layer *layer
-	files []file
+	layer    *layer
+	topLayer *layer // that of the last file
+	files    []file
 }
 
 // definitions holds all definitions of each resource's name. The last one wins.
@@ -107,7 +109,7 @@ func (all definitions) add(l *layer, files []file, diags *diag.List) {
 				break
 			}
 		}
-		own.files = append(own.files, f)
+		own.files, own.topLayer = append(own.files, f), l
 		all[name] = append(all[name], own)
 	}
 }
@@ -126,6 +128,11 @@ func (f file) isLaidOver(base definition) bool {
 // isReplaceable is true of a resource that its schema gained when layers may already have had their own.
 func (d definition) isReplaceable() bool {
 	return d.files[0].parse(new(diag.List)).Get("replaceable").Bool()
+}
+
+// mayBeReplaceable is a quick test that parses nothing.
+func (d definition) mayBeReplaceable() bool {
+	return bytes.Contains(d.files[0].data, []byte("replaceable"))
 }
 
 // replacedBundled lists the bundled resources whose place another has taken.
@@ -156,7 +163,7 @@ func (all definitions) entries(diags *diag.List) []*Entry {
 				d.Hintf("the later base in `extends` wins; import with --only to leave one out")
 			}
 		}
-		entries = append(entries, &Entry{Name: name, Digest: digest(winner.files), files: winner.files})
+		entries = append(entries, &Entry{Name: name, Digest: digest(winner.files), definition: winner})
 	}
 	return entries
 }

@@ -91,3 +91,43 @@ func TestALayersDescriptionDoesNotBreakABundledKind(t *testing.T) {
 		t.Error(diags)
 	}
 }
+
+func TestAReplaceableKindGivesUpItsNames(t *testing.T) {
+	const fields = ", fields: {size: {type: string}}}"
+	const thing = "{resource: own.Thing, "
+	for file, leftOut := range map[string]string{
+		thing + "kubeform: {kind: EcsCluster}" + fields:                            "ecs.Cluster",
+		thing + "kubeform: {kind: ECSCluster}" + fields:                            "ecs.Cluster",
+		thing + "kubeform: {shortNames: [ec2launchtemplates]}" + fields:            "ec2.LaunchTemplate",
+		thing + "go: {package: ecs, name: ClusterSpec}" + fields:                   "ecs.Cluster",
+		thing + "pulumi: {module: ecs, name: TaskDefinitionArgs}" + fields:         "ecs.TaskDefinition",
+		"{resource: e.CsCluster" + fields:                                          "ecs.Cluster",
+		"{resource: ecs.Task, fields: {definition: {type: string, enum: [a, b]}}}": "ecs.TaskDefinition",
+		"{resource: ecs.Service, kubeform: {shortNames: [ecscluster]}}":            "ecs.Cluster",
+		"{resource: ecs.TaskSet" + fields:                                          "",
+	} {
+		s, diags := Open(foldertest.Write(t, t.TempDir(), foldertest.Files{"provider.yaml": "extends: builtin:aws", "own.yaml": file}))
+		for _, name := range []string{"ecs.Cluster", "ecs.TaskDefinition", "ec2.LaunchTemplate"} {
+			if s.hasResource(name) == (name == leftOut) || strings.Contains(diags.Text(), name+" of builtin:aws is left out") != (name == leftOut) {
+				t.Errorf("%s: has %s: %t\n%s", file, name, s.hasResource(name), diags.Text())
+			}
+		}
+	}
+}
+
+func TestOnlyAnUnchangedReplaceableKindIsLeftOut(t *testing.T) {
+	for _, c := range []struct{ kind, overlay, want string }{
+		{"EcsService", "", "name-clash"},
+		{"EcsCluster", "", "replaced-resource"},
+		{"EcsCluster", "description: Wanted.", "name-clash"},
+		{"EcsCluster", "kubeform: {kind: BundledCluster}", ""},
+	} {
+		files := foldertest.Files{"provider.yaml": "extends: builtin:aws", "own.yaml": "{resource: own.Thing, fields: {size: {type: string}}, kubeform: {kind: " + c.kind + "}}"}
+		if c.overlay != "" {
+			files["cluster.yaml"] = "{resource: ecs.Cluster, overlay: true, " + c.overlay + "}"
+		}
+		if _, _, diags := LoadAll(foldertest.Write(t, t.TempDir(), files)); (c.want == "") != (len(diags) == 0) || len(diags) > 0 && diags[0].ID != c.want {
+			t.Errorf("%+v: %s", c, diags.Text())
+		}
+	}
+}

@@ -38,6 +38,7 @@ type layer struct {
 	settingsFile file
 	settings     *source.Node
 	bases        []*layer
+	isExtended   bool // another layer has this one among its bases
 }
 
 type file struct {

@@ -58,7 +58,7 @@ func TestALayerTellsFieldsFromKeywords(t *testing.T) {
 		spec: {type: object, fields: {x: {type: string}, y: {type: string}}, rules: [{id: first, require: [x]}]}},
 		rules: [{id: guarded, when: {permissions: [read]}, require: [spec]}]}`
 	const over = `{resource: a.B, fields: {spec: {rules: [{id: second, require: [y]}]}}, rules: [{id: guarded, when: {permissions: [write]}}]}`
-	r, diags := bareSchema(t).Load(&Entry{files: []file{{name: "base.yaml", data: []byte(base)}, {name: "over.yaml", data: []byte(over)}}})
+	r, diags := bareSchema(t).Load(&Entry{definition: definition{files: []file{{name: "base.yaml", data: []byte(base)}, {name: "over.yaml", data: []byte(over)}}}})
 	if diags != nil {
 		t.Fatal(diags)
 	}

@@ -35,7 +35,7 @@ func (b *builder) refers(f *model.Field, node *source.Node) *resource.Reference 
 			Hintf("correct the name, or write `ref: true`")
 	}
 	if to := node.Get("to"); to != nil && isBundled(to) && slices.Contains(b.replaced, to.Text) {
-		return &resource.Reference{} // what has that name now has other outputs
+		return &resource.Reference{} // it is gone, or what has its name now has other outputs
 	}
 	return &resource.Reference{To: node.Get("to").String(), Output: node.Get("output").String()}
 }

@@ -26,7 +26,7 @@ type Schema struct {
 	Dirs []string
 
 	resolver *binding.Resolver
-	// replaced lists the bundled resources whose place another has taken.
+	// replaced lists the bundled resources whose place, or one of whose names, another has taken.
 	replaced []string
 	shared   []*source.Node // the rules of provider.yaml
 }
@@ -37,7 +37,7 @@ type Entry struct {
 	// Digest covers the files' names and bytes.
 	Digest [sha256.Size]byte
 
-	files []file
+	definition
 }
 
 // Names returns the resource's name, and its name in the source if it was imported.
@@ -92,12 +92,13 @@ func OpenWith(location, version string) (*Schema, diag.List) {
 		descriptions = append(descriptions, described)
 		defined.add(layer, resources, &diags)
 	}
-	s.replaced = defined.replacedBundled()
+	s.replaced, s.resolver = defined.replacedBundled(), binding.NewResolver(descriptions...)
+	s.Entries = defined.entries(&diags)
+	s.leaveOutClashing(&diags)
 	for _, name := range s.replaced {
 		shared = append(shared, file{name: "replaced " + name})
 	}
-	s.Digest, s.resolver = digest(shared), binding.NewResolver(descriptions...)
-	s.Entries = defined.entries(&diags)
+	s.Digest = digest(shared)
 	if len(s.Entries) == 0 && !diags.HasErrors() {
 		diags.Errorf(provider.Pos, "no-resources", "the schema has no resource").
 			Hintf("add a file beside provider.yaml that starts with, say, `resource: store.Bucket`")
@@ -123,7 +124,7 @@ func (s *Schema) Describe(service string, description []byte) {
 
 // LoadText is [Schema.Load] for a resource file that is not on disk.
 func (s *Schema) LoadText(name string, text []byte) (*model.Resource, diag.List) {
-	return s.Load(&Entry{files: []file{{name: name, data: text}}})
+	return s.Load(&Entry{definition: definition{files: []file{{name: name, data: text}}}})
 }
 
 func digest(files []file) (sum [sha256.Size]byte) {

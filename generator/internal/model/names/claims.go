@@ -33,6 +33,9 @@ var tables = [...]struct{ noun, override string }{
 	Pages:             {"page", "pulumi: {name: ...} on one of them"},
 }
 
+// String says what the table holds, such as "Go name".
+func (t Table) String() string { return tables[t].noun }
+
 // Claims are the names that one resource takes. They are plain data, so that a
 // resource that has not changed need not be loaded to be checked against others.
 type Claims struct {

@@ -1,0 +1,71 @@
+package loader
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/facetgen/facet/generator/internal/model/names"
+	"github.com/facetgen/facet/generator/internal/parallel"
+	"github.com/facetgen/facet/internal/diag"
+)
+
+// leaveOutClashing leaves out each replaceable resource that needs a name, such as a kind or a Go
+// type, which a resource of a layer above it has. That layer may be older, and must still load.
+func (s *Schema) leaveOutClashing(diags *diag.List) {
+	var leftOut []*Entry
+	for _, base := range s.Entries {
+		// A resource that a layer changes with `overlay` is wanted, so a clash with it stays an error.
+		if len(base.files) > 1 || !base.layer.isExtended || !base.mayBeReplaceable() {
+			continue
+		}
+		rivals := slices.DeleteFunc(slices.Clone(s.Entries), func(e *Entry) bool { return !e.mayClashWith(base) })
+		if len(rivals) > 0 && base.isReplaceable() && s.warnOfClash(base, rivals, diags) {
+			leftOut, s.replaced = append(leftOut, base), append(s.replaced, base.Name)
+		}
+	}
+	s.Entries = slices.DeleteFunc(s.Entries, func(e *Entry) bool { return slices.Contains(leftOut, e) })
+}
+
+// mayClashWith spares most resources from being loaded. Each name of base starts with its module or
+// lives in a package of that name, so only a resource that spells the module out can take one.
+func (e *Entry) mayClashWith(base *Entry) bool {
+	if !e.topLayer.extends(base.layer) {
+		return false
+	}
+	module, _, _ := strings.Cut(base.Name, ".")
+	own := e.files
+	if e.layer == base.layer {
+		own = own[1:]
+	}
+	return strings.HasPrefix(strings.ToLower(strings.Replace(e.Name, ".", "", 1)), module) ||
+		slices.ContainsFunc(own, func(f file) bool { return bytes.Contains(bytes.ToLower(f.data), []byte(module)) })
+}
+
+// warnOfClash reports whether one of the rivals takes a name of base.
+func (s *Schema) warnOfClash(base *Entry, rivals []*Entry, diags *diag.List) bool {
+	entries := append([]*Entry{base}, rivals...)
+	claims := make([]names.Claims, len(entries))
+	_ = parallel.Each(context.Background(), len(entries), func(i int) error {
+		if r, _ := s.Load(entries[i]); r != nil {
+			claims[i] = names.ClaimsOf(r)
+		}
+		return nil // a resource's errors are reported when it is loaded for use
+	})
+	for _, clash := range names.Clashes(claims) {
+		own, other := clash.First, clash.Second
+		if other.Index == 0 {
+			own, other = other, own
+		}
+		if own.Index != 0 {
+			continue
+		}
+		rival := entries[other.Index]
+		diags.Warnf(rival.files[len(rival.files)-1].resourcePos(), "replaced-resource", "%s of %s is left out, because its %s %s clashes with %s of %s",
+			base.Name, base.layer.location, clash.Table, own.Name, other.Name, rival.Name).
+			Hintf("to have both, add a file with `resource: %s` and `overlay: true`, and give it other names there", base.Name)
+		return true
+	}
+	return false
+}

@@ -1,0 +1,4 @@
+resource: platform.Cluster
+kubeform: {kind: EcsCluster}
+fields:
+  size: {type: integer}

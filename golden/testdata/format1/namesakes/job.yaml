@@ -1,0 +1,4 @@
+resource: platform.Job
+pulumi: {module: ecs, name: TaskDefinition}
+fields:
+  image: {type: string}

@@ -1,0 +1,2 @@
+facet: 1
+extends: builtin:aws
