@@ -55,6 +55,12 @@ func TestAPluginsFilesAreKeptLikeATargets(t *testing.T) {
 	expect(t, 0, "generate --target own", "1 file written, 1 removed, 0 unchanged")
 	foldertest.Equal(t, foldertest.Read(t, "gen/own"), foldertest.Files{"a": "2"})
 
+	for _, path := range []string{"a/b", "a"} { // the file becomes a folder, and then a file again
+		usePlugin(t, printing(`{"files": [{"path": "`+path+`", "content": "3"}]}`), "1m")
+		expect(t, 0, "generate", "1 file written, 1 removed")
+		foldertest.Equal(t, foldertest.Read(t, "gen/own"), foldertest.Files{path: "3"})
+	}
+
 	foldertest.Write(t, ".", foldertest.Files{"facet.yaml": fmt.Sprintf(pluginConfig, "")})
 	expect(t, 0, "generate", "1 removed")
 }

@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -39,6 +40,9 @@ func (f *Folder) plan() error {
 		}
 	}
 	if err := f.findStale(unwanted); err != nil {
+		return err
+	}
+	if err := f.checkObstacles(unwanted); err != nil {
 		return err
 	}
 	for _, change := range f.written {
@@ -106,15 +110,15 @@ func (f *Folder) planMoves(final []entry, manifest []byte) error {
 		return err
 	}
 	f.moves = []move{{during, ManifestName, f.manifest != nil}}
-	for i, file := range f.stale {
+	for i, file := range slices.Concat(f.stale, f.staleFolders) {
 		f.moves = append(f.moves, move{from: file, to: stageName + "/stale" + strconv.Itoa(i)})
 	}
 	moved := map[string]bool{}
 	for _, change := range f.written {
 		file := change.Path
 		// A folder that is new moves as a whole.
-		if dir, err := f.inspectDir(path.Dir(file)); err == nil && dir.missing != "" {
-			file = dir.missing
+		if dir, err := f.inspectDir(path.Dir(file)); err == nil && !dir.exists {
+			file = cmp.Or(dir.missing, dir.obstacle)
 		}
 		if !moved[file] {
 			moved[file] = true
@@ -175,8 +179,14 @@ func (f *Folder) prune() {
 	}
 	for _, file := range slices.Concat(f.stale, f.vanished) {
 		dir := path.Dir(file)
-		for dir != "." && f.root.Remove(dir) == nil {
+		for dir != "." && f.isFolder(dir) && f.root.Remove(dir) == nil {
 			dir = path.Dir(dir)
 		}
 	}
+}
+
+// isFolder looks anew, since a generated file may just have taken the folder's place.
+func (f *Folder) isFolder(dir string) bool {
+	info, err := f.root.Lstat(dir)
+	return err == nil && info.IsDir()
 }

@@ -40,17 +40,20 @@ type Folder struct {
 	wanted  map[string]entry // by lower-case path, since some file systems ignore case
 	written []Change         // with relative paths
 	diags   diag.List
+	// obstacles holds, by path, what is of the wrong kind for a wanted file. A commit may find it stale.
+	obstacles map[string]finding
 
-	changes  []Change
-	stale    []string
-	vanished []string // stale, and gone already
-	moves    []move
-	done     []move // how to take back what has been moved
+	changes      []Change
+	stale        []string // sorted
+	staleFolders []string // those whose place a file takes
+	vanished     []string // stale, and gone already
+	moves        []move
+	done         []move // how to take back what has been moved
 }
 
 func newFolder(name, path string, check bool) *Folder {
 	return &Folder{name: name, path: path, check: check,
-		owned: map[string]bool{}, running: map[string]bool{}, wanted: map[string]entry{}}
+		owned: map[string]bool{}, running: map[string]bool{}, wanted: map[string]entry{}, obstacles: map[string]finding{}}
 }
 
 func (f *Folder) open() (err error) {
@@ -62,7 +65,7 @@ func (f *Folder) open() (err error) {
 		return err
 	}
 	if found.obstacle != "" {
-		f.refuse(found)
+		f.refuse(found, found.obstacle)
 		return f.diags
 	}
 	if found.exists {
@@ -154,10 +157,6 @@ func (f *Folder) Put(target, file string, data []byte, force bool) (Sum, error) 
 	if err != nil {
 		return sum, err
 	}
-	if found.obstacle != "" {
-		f.refuse(found)
-		return sum, nil
-	}
 	change := Change{Action: Create, Path: file}
 	if found.exists {
 		if found.size == int64(len(data)) && f.Holds(file, sum) {
@@ -177,14 +176,10 @@ func (f *Folder) Put(target, file string, data []byte, force bool) (Sum, error) 
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.written = append(f.written, change)
+	if found.obstacle != "" {
+		f.obstacles[found.obstacle] = found
+	}
 	return sum, err
-}
-
-func (f *Folder) refuse(found finding) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.diags.Errorf(f.at(found.obstacle), "output-obstacle", "Facet has to write here, but this is %s", found.what).
-		Hintf("move it out of the way")
 }
 
 func (f *Folder) refuseForeign(target, file string) {

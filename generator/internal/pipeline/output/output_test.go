@@ -203,12 +203,50 @@ func TestPathsThatLeaveOrClash(t *testing.T) {
 	}
 }
 
-// eachStep calls test with a commit that is planned, for each of its moves.
-func eachStep(t *testing.T, test func(dir string, transaction *Transaction, folder *Folder, step int)) {
+// In these two, each path is a file in one and a folder in the other.
+var (
+	shape   = files{"go/a/b/c": "1", "go/a/d": "2", "go/e": "3"}
+	swapped = files{"go/a": "4", "go/e/f/g": "5", "go/e/h": "6"}
+)
+
+func TestAFolderBecomesAFileAndBack(t *testing.T) {
+	dir := t.TempDir()
+	for _, wanted := range []files{shape, swapped, shape} {
+		before := foldertest.Read(t, dir)
+		checked := generate(t, dir, Options{Check: true}, wanted)
+		foldertest.Equal(t, foldertest.Read(t, dir), before)
+		report := generate(t, dir, Options{}, wanted)
+		foldertest.Equal(t, foldertest.Read(t, dir), fresh(t, wanted))
+		if len(checked.Diagnostics)+len(report.Diagnostics) > 0 || !slices.Equal(checked.Changes, report.Changes) {
+			t.Errorf("the check says %+v, and the run %+v", checked, report)
+		}
+	}
+}
+
+func TestOnlyStaleFilesMakeWay(t *testing.T) {
+	for mine, obstacle := range map[string]string{"go/a/b/mine": "go/a", "go/a/own/mine": "go/a", "go/a/d": "go/a", "go/e": "go/e"} {
+		dir := t.TempDir()
+		generate(t, dir, Options{}, shape)
+		before := foldertest.Read(t, foldertest.Write(t, dir, files{mine: "mine"}))
+		diags := generate(t, dir, Options{}, swapped).Diagnostics
+		diags = slices.DeleteFunc(diags, func(d diag.Diagnostic) bool { return d.ID == "output-edited" })
+		wantDiagnostic(t, diags, "output-obstacle", filepath.Join(dir, obstacle))
+		foldertest.Equal(t, foldertest.Read(t, dir), before)
+	}
+
+	dir := t.TempDir()
+	generate(t, dir, Options{}, shape)
+	ofAnIdleTarget := generate(t, dir, Options{}, files{"go/a": "4"}, "docs").Diagnostics
+	wantDiagnostic(t, ofAnIdleTarget, "output-obstacle", filepath.Join(dir, "go/a"))
+	foldertest.Equal(t, foldertest.Read(t, dir), fresh(t, shape))
+}
+
+// eachStep calls test with a commit from one set of files to another that is planned, for each of its moves.
+func eachStep(t *testing.T, from, to files, test func(dir string, transaction *Transaction, folder *Folder, step int)) {
 	for step, steps := 0, 1; step < steps; step++ {
 		dir := t.TempDir()
-		generate(t, dir, Options{}, first)
-		transaction := stageAll(t, dir, Options{}, second)
+		generate(t, dir, Options{}, from)
+		transaction := stageAll(t, dir, Options{}, to)
 		folder := transaction.Folder(dir)
 		foldertest.Must(t, folder.plan())
 		steps = len(folder.moves)
@@ -217,29 +255,33 @@ func eachStep(t *testing.T, test func(dir string, transaction *Transaction, fold
 }
 
 func TestKilledRunIsMendedByTheNext(t *testing.T) {
-	want := fresh(t, third)
-	eachStep(t, func(dir string, _ *Transaction, folder *Folder, step int) {
-		folder.moves = folder.moves[:step]
-		foldertest.Must(t, folder.apply())
-		folder.unlock() // all that the system does for a dead process
-		if report := generate(t, dir, Options{}, third); len(report.Diagnostics) > 0 {
-			t.Fatalf("after step %d: %s", step, report.Diagnostics.Text())
-		}
-		foldertest.Equal(t, foldertest.Read(t, dir), want)
-	})
+	for _, runs := range [][3]files{{first, second, third}, {shape, swapped, shape}, {shape, swapped, swapped}, {shape, swapped, third}} {
+		want := fresh(t, runs[2])
+		eachStep(t, runs[0], runs[1], func(dir string, _ *Transaction, folder *Folder, step int) {
+			folder.moves = folder.moves[:step]
+			foldertest.Must(t, folder.apply())
+			folder.unlock() // all that the system does for a dead process
+			if report := generate(t, dir, Options{}, runs[2]); len(report.Diagnostics) > 0 {
+				t.Fatalf("after step %d: %s", step, report.Diagnostics.Text())
+			}
+			foldertest.Equal(t, foldertest.Read(t, dir), want)
+		})
+	}
 }
 
 func TestFailedMoveChangesNothing(t *testing.T) {
-	want := fresh(t, first)
-	eachStep(t, func(dir string, transaction *Transaction, folder *Folder, step int) {
-		folder.moves[step].from = stageName + "/absent"
-		if folder.apply() == nil {
-			t.Fatal("the move should fail")
-		}
-		foldertest.Must(t, folder.rollBack())
-		transaction.Close()
-		foldertest.Equal(t, foldertest.Read(t, dir), want)
-	})
+	for _, runs := range [][2]files{{first, second}, {shape, swapped}} {
+		want := fresh(t, runs[0])
+		eachStep(t, runs[0], runs[1], func(dir string, transaction *Transaction, folder *Folder, step int) {
+			folder.moves[step].from = stageName + "/absent"
+			if folder.apply() == nil {
+				t.Fatal("the move should fail")
+			}
+			foldertest.Must(t, folder.rollBack())
+			transaction.Close()
+			foldertest.Equal(t, foldertest.Read(t, dir), want)
+		})
+	}
 }
 
 func TestAbandonedRunLeavesNoFolder(t *testing.T) {
