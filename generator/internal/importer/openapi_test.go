@@ -130,3 +130,20 @@ func TestAParentThatIsLeftOutIsNoTarget(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestAHostIsCarriedOverOrReported(t *testing.T) {
+	for key, want := range map[string]string{
+		`servers: [{url: "https://api.pets.test/v1"}]`:                     "endpoint: https://api.pets.test",
+		`servers: [{url: "http://me:secret@localhost:8080/v1"}]`:           "/servers/0\tthe host localhost:8080 is not carried over; name your server in the setting `endpoint`",
+		`servers: [{url: "https://a.pets.test"}, {url: "b.pets.test/v1"}]`: "/servers/1\tthe host b.pets.test is not",
+		`host: pets.example.com`:                                           "/host\tthe host pets.example.com is not",
+		`servers: [{url: /v1}]`:                                            "basePath: /v1",
+	} {
+		dir := foldertest.Write(t, t.TempDir(), foldertest.Files{"pets.yaml": strings.Replace(twoResources, "REF", "#/definitions/Age", 1) + key})
+		result, err := importDescription(t, filepath.Join(dir, "pets.yaml"), "dog.*")
+		foldertest.Must(t, err)
+		if text := string(listing(result)); !strings.Contains(text, want) || strings.Contains(text, "the host") != strings.Contains(want, "the host") {
+			t.Errorf("%s: want %q in\n%s", key, want, text)
+		}
+	}
+}

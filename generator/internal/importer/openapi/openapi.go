@@ -54,6 +54,7 @@ func Read(root *source.Node, _ string, diags *diag.List) *draft.Provider {
 		}
 		return nil
 	}
+	d.noteAddresses()
 	d.note(p.Name, "/", "an object that does not forbid undeclared members takes only the declared ones; formats, and the limits of outputs, are not checked")
 	return p
 }

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/facetgen/facet/internal/source"
@@ -23,6 +24,29 @@ func (d *description) server() *emit.Node {
 	}
 	return emit.Block().Text("driver", "http").Text("endpoint", endpoint).Text("basePath", basePath).Add("token", d.tokenScheme())
 }
+
+// hostInURL finds the host of an address, and passes over any credentials before it.
+var hostInURL = regexp.MustCompile(`^(?:[^/]*//)?(?:[^/]*@)?([^/]*)`)
+
+// noteAddresses reports each address of the description that the schema does not hold.
+func (d *description) noteAddresses() {
+	const advice = "is not carried over; name your server in the setting `endpoint`, or for all users under `api.endpoint` in a layer's provider.yaml"
+	if endpoint, _ := d.address(); endpoint != "" {
+		return
+	}
+	if host := d.root.Get("host").String(); host != "" {
+		d.note(d.provider.Name, "/host", "the host %s %s", host, advice)
+	}
+	for i, server := range d.root.Get("servers").List() {
+		address := server.Get("url").String()
+		if host := hostInURL.FindStringSubmatch(address)[1]; strings.Contains(address, "//") || isHost(host) {
+			d.note(d.provider.Name, "/servers/"+strconv.Itoa(i), "the host %s %s", host, advice)
+		}
+	}
+}
+
+// isHost tells whether an address without a scheme starts with a host, or with its path.
+func isHost(first string) bool { return strings.ContainsAny(first, ".:{") || first == "localhost" }
 
 var publicHost = regexp.MustCompile(`^([a-z0-9-]+\.)+[a-z]{2,}$`)
 
@@ -45,7 +69,7 @@ func (d *description) address() (endpoint, basePath string) {
 		_, basePath, _ = strings.Cut(rest, "/")
 	} else if strings.HasPrefix(address, "/") {
 		basePath = address
-	} else if first, rest, _ := strings.Cut(address, "/"); strings.ContainsAny(first, ".:{") || first == "localhost" {
+	} else if first, rest, _ := strings.Cut(address, "/"); isHost(first) {
 		basePath = rest
 	} else {
 		basePath = address
