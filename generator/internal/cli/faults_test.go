@@ -139,3 +139,15 @@ func TestLargeShapesStaySmall(t *testing.T) {
 	foldertest.Write(t, ".", foldertest.Files{"schema/choice.yaml": "resource: a.Choice\ndescription: &long " + strings.Repeat("word ", 2000) + "\nfields:\n" + aliases.String()})
 	expect(t, 1, "generate", "more than 8 MiB of text")
 }
+
+func TestAFlagsFaultIsNotBlamedOnTheConfiguration(t *testing.T) {
+	starterProject(t)
+	for line, id := range map[string]string{"model --only nope": "[no-match]", "generate --only nope": "[no-match]", "generate --import-path a//b": "[import-path]"} {
+		if _, stderr := expect(t, 1, line, id); strings.Contains(stderr, "facet.yaml") {
+			t.Errorf("facet %s:\n%s", line, stderr)
+		}
+	}
+	foldertest.Write(t, ".", foldertest.Files{"facet.yaml": "facet: 1\ngenerate:\n  - schema: schema\n    out: gen\n    only: [nope]\n    importPath: a//b\n"})
+	expect(t, 1, "model", "facet.yaml:5:11: no resource")
+	expect(t, 1, "generate", "facet.yaml:5:11: no resource", "facet.yaml:6:17: malformed import path")
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/facetgen/facet/generator/internal/pipeline"
 	"github.com/facetgen/facet/generator/internal/pipeline/config"
+	"github.com/facetgen/facet/internal/diag"
 )
 
 const onlyUsage = "keep only the resources that match these `globs`, such as 'ecs.*' or, if imported, 'AWS::SQS::*'"
@@ -137,7 +138,6 @@ func (f *jobFlags) choose() ([]config.Job, error) {
 
 func (f *jobFlags) override(job *config.Job) {
 	set, docs := f.set, &job.Docs
-	job.ImportPath = cmp.Or(set.ImportPath, job.ImportPath)
 	job.Version = cmp.Or(set.Version, job.Version)
 	job.Templates = cmp.Or(set.Templates, job.Templates)
 	docs.Content = cmp.Or(set.Docs.Content, docs.Content)
@@ -150,8 +150,9 @@ func (f *jobFlags) override(job *config.Job) {
 		job.Plugins = slices.DeleteFunc(job.Plugins, func(p config.Plugin) bool { return !slices.Contains(set.Targets, p.Name) })
 		job.AllPlugins, job.OnlyPlugins = false, len(set.Targets) > 0 && len(job.Targets) == 0
 	}
-	if set.Only != nil {
-		job.Only = set.Only
+	job.OverrideOnly(set.Only)
+	if set.ImportPath != "" {
+		job.ImportPath, job.ImportPathPos = set.ImportPath, diag.Pos{}
 	}
 	if set.Docs.FrontMatter != nil {
 		docs.FrontMatter = set.Docs.FrontMatter

@@ -49,9 +49,7 @@ func (c *console) model(cmd *cobra.Command, flags schemaFlags, only []string) ([
 	if slices.ContainsFunc(jobs, func(other config.Job) bool { return other.Schema != job.Schema }) {
 		return nil, usagef("choose one of the schemas of %s with --schema", config.FileName)
 	}
-	if only != nil {
-		job.Only = only
-	}
+	job.OverrideOnly(only)
 	text, diags, err := pipeline.Model(cmd.Context(), job)
 	if err != nil {
 		return nil, err

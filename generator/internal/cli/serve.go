@@ -53,9 +53,7 @@ Nothing is written to the output folder.`,
 				return c.report(diags)
 			}
 			jobs[i].Templates = cmp.Or(*templates, jobs[i].Templates)
-			if *only != nil {
-				jobs[i].Only = *only
-			}
+			jobs[i].OverrideOnly(*only)
 		}
 		listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", "127.0.0.1:"+strconv.Itoa(int(*port)))
 		if err != nil {

@@ -100,7 +100,7 @@ func selectKinds(job config.Job, pulumi map[string]target.New, diags *diag.List)
 func selectEntries(job config.Job, entries []*loader.Entry, diags *diag.List) []*loader.Entry {
 	selected, unmatched, known := names.Only(entries, job.Only, (*loader.Entry).Names)
 	for _, glob := range unmatched {
-		d := diags.Errorf(job.Pos, "no-match", "no resource of %s matches %q", job.Schema, glob)
+		d := diags.Errorf(job.OnlyPos, "no-match", "no resource of %s matches %q", job.Schema, glob)
 		d.Hintf(`a glob covers the whole name, as in "ecs.*"`)
 		d.Suggest(glob, known)
 	}
@@ -121,7 +121,7 @@ func importPathOf(job config.Job, chosen []kind, diags *diag.List) (string, erro
 	case err == nil:
 		return importPath, nil
 	case job.ImportPath != "":
-		diags.Errorf(job.Pos, "import-path", "%v", err)
+		diags.Errorf(job.ImportPathPos, "import-path", "%v", err)
 	case needs >= 0 && importPath == "":
 		diags.Errorf(job.Pos, "import-path", "target %s needs the Go import path of %s, which is in no Go module", chosen[needs].name, job.Out).
 			Hintf("run `go mod init`, pass --import-path, or choose other targets with --target")

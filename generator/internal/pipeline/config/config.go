@@ -32,11 +32,21 @@ type Job struct {
 	Templates  string   // a folder of overrides, or ""
 	Docs       Docs
 
+	// OnlyPos and ImportPathPos are where facet.yaml sets those two; zero when a flag does.
+	OnlyPos, ImportPathPos diag.Pos
+
 	Plugins []Plugin
 	// AllPlugins says that Plugins is the entry's whole list, so that the files of any other plugin are stale.
 	AllPlugins bool
 	// OnlyPlugins says that no target runs, although Targets is empty.
 	OnlyPlugins bool
+}
+
+// OverrideOnly puts the globs of a flag in place of those of facet.yaml, unless they are nil.
+func (j *Job) OverrideOnly(globs []string) {
+	if globs != nil {
+		j.Only, j.OnlyPos = globs, diag.Pos{}
+	}
 }
 
 // Plugin is a program that makes files from the model.

@@ -29,7 +29,8 @@ func TestFormat1StaysReadable(t *testing.T) {
 	foldertest.Must(t, diags.Err())
 	in := func(path string) string { return filepath.Join("testdata", path) }
 	want := []Job{{Pos: jobs[0].Pos, Schema: "builtin:aws", Out: in("gen/aws"), AllPlugins: true}, {
-		Pos: jobs[1].Pos, Schema: in("schema/shop"), Out: in("gen/shop"), ImportPath: "example.com/shop/gen",
+		Pos: jobs[1].Pos, OnlyPos: jobs[1].OnlyPos, ImportPathPos: jobs[1].ImportPathPos,
+		Schema: in("schema/shop"), Out: in("gen/shop"), ImportPath: "example.com/shop/gen",
 		Targets: targets, Only: []string{"store.*"}, Version: "1.10", Templates: in("templates"), AllPlugins: true,
 		Docs: Docs{in("site/content/reference"), in("site/static/facet"), target.DocsOptions{
 			Flavor: "hugo", URLPrefix: "/reference/", AssetURL: "/facet/", FrontMatter: map[string]string{"layout": "reference"},

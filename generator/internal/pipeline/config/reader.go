@@ -61,6 +61,12 @@ func (r *reader) job(node *source.Node) Job {
 		Plugins:    r.plugins(node.Get("plugins")),
 		AllPlugins: true,
 	}
+	if only := node.Get("only"); only != nil {
+		job.OnlyPos = only.Pos
+	}
+	if importPath := node.Get("importPath"); importPath != nil {
+		job.ImportPathPos = importPath.Pos
+	}
 	job.OnlyPlugins = len(job.Plugins) > 0 && node.Get("targets").Is(resource.KindList) && len(node.Get("targets").Items) == 0
 	if !job.OnlyPlugins {
 		job.Targets = r.list(node, "targets", r.targets)
