@@ -175,7 +175,7 @@ func TestInitKeepsWhatIsThere(t *testing.T) {
 	foldertest.Must(t, os.Remove("schema/bucket.yaml"))
 	foldertest.Write(t, ".", foldertest.Files{"schema/mine.yaml": "resource: a.B\nfields: {x: {type: string}}\n", "cmd/facetctl/main.go": "mine"})
 	want := foldertest.Read(t, ".")
-	expect(t, 0, "init --main facetctl,provider", "kept  facet.yaml")
+	expect(t, 0, "init --main facetctl,provider", "kept  facet.yaml", "Next:\n  facet generate\n  go mod tidy\n  go build -o bin/ ./cmd/...\n")
 	got := foldertest.Read(t, ".")
 	if !strings.Contains(got["cmd/pulumi-resource-facet-shop/main.go"], `"example.com/shop/gen/pulumi"`) {
 		t.Errorf("the provider's main: %s", got["cmd/pulumi-resource-facet-shop/main.go"])
@@ -200,7 +200,7 @@ func TestInitWritesTheCallsOfTheBundledPrograms(t *testing.T) {
 
 func TestInitJoinsTheFoldersPackage(t *testing.T) {
 	t.Chdir(foldertest.Write(t, t.TempDir(), foldertest.Files{"a.go": "//go:build ignore\n\npackage main\n", "b.go": "package infra\n"}))
-	expect(t, 0, "init", "go mod init")
+	expect(t, 0, "init", "go mod init", "go get -tool", "go generate .")
 	if got := foldertest.Read(t, ".")["facet_generate.go"]; got != "package infra\n\n//go:generate go tool facet generate\n" {
 		t.Errorf("got %q", got)
 	}

@@ -59,23 +59,38 @@ No file is overwritten, so run it again to add programs with --main.`,
 		if module == "" && flags.mains != nil {
 			return errors.New("the programs need a Go module: run `go mod init` first")
 		}
+		_, err = os.Stat(config.FileName)
+		isNew := err != nil
 		if err := c.create(flags.project(c)); err != nil {
 			return err
 		}
 		if err := c.create(flags.programs()); err != nil {
 			return err
 		}
-		steps := []string{"go get -tool " + modulePath + "/cmd/" + c.program(), "go generate .", "go mod tidy"}
-		if jobs, err := new(schemaFlags).configured(); err == nil && slices.Contains(flags.mains, "terraform") && !slices.ContainsFunc(jobs, makesTerraform) {
-			steps = slices.Insert(steps, 0, "add terraform to the targets in "+config.FileName+", as in `targets: [go, terraform, docs]`")
-		}
-		if module == "" {
-			steps = slices.Insert(steps, 0, "go mod init example.com/NAME")
-		}
-		c.notef("\nNext:\n  %s", strings.Join(steps, "\n  "))
+		c.notef("\nNext:\n  %s", strings.Join(flags.nextSteps(c.program(), module != "", isNew), "\n  "))
 		return nil
 	}
 	return cmd
+}
+
+// nextSteps lists what is left to do. A project that is not new has its own way to run the generator.
+func (f *initFlags) nextSteps(program string, hasModule, isNew bool) (steps []string) {
+	if !hasModule {
+		steps = append(steps, "go mod init example.com/NAME")
+	}
+	if jobs, err := new(schemaFlags).configured(); err == nil && slices.Contains(f.mains, "terraform") && !slices.ContainsFunc(jobs, makesTerraform) {
+		steps = append(steps, "add terraform to the targets in "+config.FileName+", as in `targets: [go, terraform, docs]`")
+	}
+	if isNew {
+		steps = append(steps, "go get -tool "+modulePath+"/cmd/"+program, "go generate .")
+	} else {
+		steps = append(steps, program+" generate")
+	}
+	steps = append(steps, "go mod tidy")
+	if f.mains != nil {
+		steps = append(steps, "go build -o bin/ ./cmd/...")
+	}
+	return steps
 }
 
 func (c *console) create(files []target.File, err error) error {
