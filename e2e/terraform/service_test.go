@@ -2,8 +2,12 @@ package terraform
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/e2e/internal/tftest"
@@ -68,6 +72,38 @@ func TestAReplacementIsShownAndADoomedOneRefused(t *testing.T) {
 		a.Run("plan -detailed-exitcode", 0)
 		a.Write(strings.Replace(service(`task_definition = "web:1"`), `name = "web"`, `name = "web2"`, 1))
 		a.Run("plan", 0, "loses desired_count, which is 12")
+	})
+}
+
+func TestAForcedReplacementWarnsOfWhatItLoses(t *testing.T) {
+	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+		for _, createsFirst := range []string{"false", "true"} {
+			a.Apply(`resource "facetaws_ec2_fleet" "workers" {
+  terminate_instances = true
+  launch_template_config {
+    launch_template_specification {
+      launch_template_name = "workers"
+      version              = "1"
+    }
+  }
+  target_capacity_specification {
+    default_target_capacity_type = "spot"
+    total_target_capacity        = 2
+  }
+  lifecycle { create_before_destroy = ` + createsFirst + ` }
+}
+`)
+			fleets := a.sim.Fleets()
+			_, err := ec2.NewFromConfig(a.sim.Config()).ModifyFleet(t.Context(), &ec2.ModifyFleetInput{
+				FleetId: &fleets[slices.IndexFunc(fleets, func(f awssim.Fleet) bool { return f.State == "active" })].ID, Context: new("by-hand"),
+				TargetCapacitySpecification: &types.TargetCapacitySpecificationRequest{TotalTargetCapacity: new(int32(2))},
+			})
+			harness.Must(t, err)
+			said := a.Run("apply -auto-approve -replace=facetaws_ec2_fleet.workers", 0, "1 added, 0 changed, 1 destroyed", `it has lost context, which was "by-hand"`)
+			if strings.Count(said, "has lost") != 1 {
+				t.Errorf("only one value was lost, but it says %s", said)
+			}
+		}
 	})
 }
 

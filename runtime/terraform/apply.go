@@ -33,6 +33,7 @@ type applying struct {
 	// unchanged lists what an update must not write.
 	unchanged []resource.Path
 	deleted   *sync.Map
+	unpaired  *unpaired
 }
 
 // deletion names a resource that has been deleted.
@@ -41,7 +42,7 @@ type deletion struct{ kind, id string }
 func (p *provider) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	ctx, done := p.interruptible(ctx)
 	defer done()
-	a := applying{deleted: &p.deleted}
+	a := applying{deleted: &p.deleted, unpaired: &p.unpaired}
 	if err := a.prepare(p, req); a.fail(err) {
 		return &tfprotov6.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, Diagnostics: a.report}, nil
 	}
@@ -132,13 +133,14 @@ func (a *applying) create(ctx context.Context) error {
 	if outcome.State.ID == "" {
 		return cmp.Or(err, errors.New("nothing was created"))
 	}
-	if _, failed := errors.AsType[*lifecycle.FailedError](err); failed && a.withdraw(ctx) {
+	if a.engine.HasFailedByItself(ctx, a.spec, outcome, err) && a.withdraw(ctx) {
 		return err
 	}
 	if req.Owner != a.ownerKey() {
 		err = errors.Join(err, a.claim(ctx))
 	}
 	a.state = a.completed(outcome)
+	a.pairUp(change{isCreation: true, spec: a.spec, private: a.private})
 	return err
 }
 
@@ -180,12 +182,6 @@ func (a *applying) update(ctx context.Context) error {
 	req.Owner, req.TakeOver = a.ownerKey(), true
 	outcome, err := a.run(ctx, req, a.planned, "update")
 	if err == nil {
-		// The engine notes no answer for what it was told to ignore, but the next plan compares that again.
-		for key, answer := range req.Record.Answers.Entries() {
-			if at, _ := resource.ParsePath(key); slices.ContainsFunc(a.unchanged, func(ignored resource.Path) bool { return ignored.Covers(at) }) {
-				a.private.Record.Answers = a.private.Record.Answers.With(key, answer)
-			}
-		}
 		a.state = a.completed(outcome)
 		return nil
 	}
@@ -222,6 +218,9 @@ func (a *applying) delete(ctx context.Context) error {
 	if outcome.Plan != nil && outcome.Plan.Live != nil {
 		old.Live = outcome.Plan.Live.Spec
 		a.deleted.Store(deletion{a.Name, outcome.Plan.ID}, old)
+		if err == nil {
+			a.pairUp(change{private: old})
+		}
 		a.warn(a.engine.Warnings(ctx, req, outcome.Plan)...)
 	}
 	if conflict, ok := errors.AsType[*lifecycle.ConflictError](err); ok && conflict.Owner != "" {

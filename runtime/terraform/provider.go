@@ -37,7 +37,8 @@ type provider struct {
 	// session is nil until the provider is configured with settings that are all known.
 	session atomic.Pointer[engine.Session]
 	// deleted holds the private data of each resource that this run has deleted, by [deletion], for a successor of its name.
-	deleted sync.Map
+	deleted  sync.Map
+	unpaired unpaired
 	// running ends when Terraform stops the provider.
 	running context.Context
 	stop    context.CancelFunc

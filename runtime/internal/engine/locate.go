@@ -195,8 +195,12 @@ func (s *stepper) mayHaveMade(live *lifecycle.Live) bool {
 
 // contradictsCreation reports whether a resource has a value that is plainly not the one that a creation sent.
 func (s *stepper) contradictsCreation(c *record.Creation, live *lifecycle.Live) bool {
-	sent := s.descriptor.Spec.Normalize(s.state.Restore(c.Spec, s.req.Spec, live.Spec))
-	difference := s.planner.Diff(plan.Input{Spec: sent}, live.Spec)
+	return s.contradicts(s.descriptor.Spec.Normalize(s.state.Restore(c.Spec, s.req.Spec, live.Spec)), live)
+}
+
+// contradicts reports whether a resource has a value that differs from the spec's in more than its spelling.
+func (e *Engine) contradicts(sent resource.Value, live *lifecycle.Live) bool {
+	difference := e.planner.Diff(plan.Input{Spec: sent}, live.Spec)
 	return slices.ContainsFunc(difference.Changes, func(change lifecycle.Change) bool {
 		return change.Old.IsSet() && !change.New.HasSecret() && !touches(difference.Doubtful, change.Path)
 	})

@@ -100,7 +100,25 @@ func (s *stepper) noteTaken() {
 
 // noteApplied records that a read shows the spec, with the given answers where it is spelt otherwise.
 func (s *stepper) noteApplied(answers resource.Value) {
-	s.state.Applied, s.state.Answers = s.state.Conceal(s.req.Spec), s.state.Conceal(answers)
+	applied := s.state.Conceal(s.req.Spec)
+	s.state.Applied, s.state.Answers = applied, s.withIgnoredAnswers(s.state.Conceal(answers), applied)
 	s.state.Attempts, s.state.Taken, s.state.New, s.out.Applied = nil, 0, false, true
 	s.state.Carried = unset
+}
+
+// withIgnoredAnswers adds the answers on record for the paths that this operation ignored, since a later
+// one may compare those paths again. An answer is dropped if the spec now has another value there.
+func (s *stepper) withIgnoredAnswers(answers, applied resource.Value) resource.Value {
+	if len(s.req.Ignore) == 0 {
+		return answers
+	}
+	before, now := s.descriptor.Spec.Normalize(s.state.Applied), s.descriptor.Spec.Normalize(applied)
+	for key, answer := range s.state.Answers.Entries() {
+		at, err := resource.ParsePath(key)
+		isIgnored := err == nil && slices.ContainsFunc(s.req.Ignore, func(ignored resource.Path) bool { return ignored.Covers(at) })
+		if isIgnored && before.At(at).Equal(now.At(at)) {
+			answers = answers.With(key, answer)
+		}
+	}
+	return answers
 }

@@ -144,6 +144,8 @@ const (
 	codeMayExist  = "may-exist"
 )
 
+const codeFailed = "failed"
+
 // Code names the kind of an error for programs. The names are stable.
 func Code(err error) string {
 	failed, isFailure := errors.AsType[*lifecycle.FailedError](err)
@@ -161,7 +163,7 @@ func Code(err error) string {
 	case isFailure && len(failed.Diagnoses) > 0 && slices.Contains([]string{codeOvertaken, codeMayExist}, failed.Diagnoses[0].Code):
 		return failed.Diagnoses[0].Code
 	case isFailure:
-		return "failed"
+		return codeFailed
 	case errors.Is(err, context.DeadlineExceeded):
 		return "timeout"
 	case errors.Is(err, context.Canceled):

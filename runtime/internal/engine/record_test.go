@@ -10,6 +10,7 @@ import (
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/internal/record"
 	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
 )
 
 // keeper is a caller that stores the record as text, as a state file does.
@@ -230,4 +231,24 @@ func TestADeletionRefusesAnIDThatIsNotTheRecords(t *testing.T) {
 		t.Error("it was not refused")
 	}
 	k.expectWrites(t, "create w", "create v")
+}
+
+func TestAnAnswerOutlivesAnApplyThatIgnoresItsField(t *testing.T) {
+	for image, writes := range map[string][]string{"web": nil, "api": {"update w"}} {
+		k := keep(newCloud(true))
+		k.fault = func(call string) error {
+			if call == "create answer" {
+				k.set("image", `"registry/web"`)
+			}
+			return nil
+		}
+		k.must(t, apply(`{"name":"w","image":"web","size":1}`))
+		req := apply(`{"name":"w","image":"` + image + `","size":2}`)
+		req.Ignore = []resource.Path{resource.PathOf("image")}
+		k.must(t, req)
+		k.expectWrites(t, "create w", "update w")
+		req.Ignore = nil
+		k.must(t, req)
+		k.expectWrites(t, writes...)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/facetgen/facet/runtime/internal/digest"
 	"github.com/facetgen/facet/runtime/internal/record"
 	"github.com/facetgen/facet/runtime/lifecycle"
+	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
 )
 
@@ -61,3 +62,21 @@ func (e *HeldError) Error() string {
 }
 
 func (e *HeldError) Unwrap() error { return &e.failure }
+
+// HasFailedByItself reports whether an operation ended because the rollout of its own spec failed.
+// That is not so if someone else changed the resource meanwhile, since it may be healthy with their change.
+func (e *Engine) HasFailedByItself(ctx context.Context, spec resource.Value, outcome Outcome, err error) bool {
+	live := outcome.Live
+	switch spec = e.complete(spec); {
+	case Code(err) != codeFailed, live == nil:
+		return false
+	case !isAlive(live):
+		return true
+	case outcome.Observed.Verdict != wait.Failed:
+		return false
+	case !e.contradicts(spec, live):
+		return true
+	}
+	resolved, err := e.Resolve(ctx, spec, live)
+	return err == nil && !e.contradicts(resolved, live)
+}
