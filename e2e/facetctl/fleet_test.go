@@ -66,3 +66,15 @@ func TestAPlanWarnsOfInstancesThatOutliveTheirFleet(t *testing.T) {
 		})
 	}
 }
+
+func TestANewTemplateThatNothingLaunchesIsWarnedOf(t *testing.T) {
+	simulated(t, func(a *account) {
+		const warning = "launches nothing with the changed launch template"
+		a.facetctl("apply -f -", fleet("workers", "spot", ""), 0)
+		a.facetctl("apply -f -", fleet("other", "spot", ""), 0, warning)
+		larger := strings.Replace(fleet("workers", "spot", ""), "totalTargetCapacity: 3", "totalTargetCapacity: 4", 1)
+		if status, _, said := a.attempt("apply -f -", larger); status != 0 || strings.Contains(said, warning) {
+			t.Errorf("a fleet that grows tries its template, but got status %d and %s", status, said)
+		}
+	})
+}

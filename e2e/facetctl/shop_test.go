@@ -111,6 +111,33 @@ func TestTheShop(t *testing.T) {
 	}
 }
 
+func TestARenamedClusterTakesItsServiceAlongWithoutAStateFile(t *testing.T) {
+	simulatedWith(t, awssim.Options{Strict: true}, func(a *account) {
+		manifests := shop(t, 0)
+		a.facetctl("apply -f -", manifests, 0)
+		a.writes()
+		renamed := strings.Replace(manifests, "    name: aws\n  name: shop\n", "    name: aws\n  name: store\n", 1)
+		a.facetctl("apply --yes -f -", renamed, 0, "EcsService/web replaced: store/web")
+		a.expectWrites("CreateCluster CreateService DeleteService DeleteCluster")
+	})
+}
+
+func TestAnOldRevisionGoesOnlyOnceItsServiceHasLeftIt(t *testing.T) {
+	simulatedWith(t, awssim.Options{Strict: true}, func(a *account) {
+		manifests := shop(t, 0)
+		a.facetctl("apply -f -", manifests, 0)
+		a.writes()
+		renamed := strings.Replace(manifests, "family: shop-web", "family: store-web", 1)
+		a.facetctl("apply --yes --no-wait -f -", strings.Replace(renamed, "nginx:1.27", "nginx:bad-image", 1), 1, "[image-pull]")
+		a.expectWrites("RegisterTaskDefinition UpdateService")
+		a.expectServing("shop-web:1", "nginx:1.27")
+
+		a.facetctl("apply --yes --no-wait -f -", renamed, 0)
+		a.expectWrites("RegisterTaskDefinition UpdateService DeregisterTaskDefinition")
+		a.expectServing("store-web:2", "nginx:1.27")
+	})
+}
+
 func (a *account) expectNothingLeft() {
 	a.t.Helper()
 	clusters, err := a.ecs.ListClusters(a.ctx, &ecs.ListClustersInput{})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/facetgen/facet/runtime/aws/internal/failure"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -58,6 +59,9 @@ func (d *driver[Client, Raw]) revise(ctx context.Context, update Update[Client, 
 	// Without a token, only the engine may repeat the call, since it first reads whether that is needed.
 	args.Token, args.once = req.Token, !update.takesToken
 	_, err = d.run(ctx, update.Operation, call, spec, args)
+	if args.once && failure.IsServerFault(err) {
+		return failure.Unanswered(err)
+	}
 	return err
 }
 

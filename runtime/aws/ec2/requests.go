@@ -12,6 +12,7 @@ import (
 
 	"github.com/facetgen/facet/runtime/aws"
 	"github.com/facetgen/facet/runtime/aws/internal/evidence"
+	"github.com/facetgen/facet/runtime/internal/ability"
 )
 
 const (
@@ -74,6 +75,11 @@ func ModifyFleet(
 	out, err := send(ctx, in)
 	if err == nil && out.Return != nil && !*out.Return {
 		return nil, errors.New("EC2 did not take the change to the fleet, and gave no reason")
+	}
+	isFull := sdk.ToFloat64(call.Live.FulfilledCapacity) >= call.Spec.Get(capacityField, totalField).AsNumber()-tolerance
+	if err == nil && isFull && (call.Changed(templateField) || call.Changed(templatesField)) {
+		ability.Warn(ctx, "The fleet has its capacity, so it launches nothing with the changed launch template now, and its instances stay as they are. "+
+			"A fault such as a bad image shows only at its next launch. To find out now, raise the target or replace the fleet.")
 	}
 	return out, err
 }

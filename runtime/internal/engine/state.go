@@ -77,6 +77,9 @@ type progress struct {
 	Stale map[string]string `json:"stale,omitempty"`
 	// Completed says that the cloud has reported the last update as made, so reads soon show it.
 	Completed bool `json:"completed,omitempty"`
+	// RevisionBefore is a digest of the revision that the resource had when an update that stores a new
+	// revision got no answer. It is empty if there was no such update.
+	RevisionBefore string `json:"revisionBefore,omitempty"`
 	// Revised lists the paths at which a read that matches the spec may be an old one, until they are written.
 	Revised []resource.Path `json:"revised,omitempty"`
 	// Looks counts such reads in a row.

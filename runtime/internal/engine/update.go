@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/facetgen/facet/runtime/internal/ability"
 	"github.com/facetgen/facet/runtime/internal/digest"
 	"github.com/facetgen/facet/runtime/internal/plan"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -58,9 +59,12 @@ func (s *stepper) update(ctx context.Context) error {
 		return s.pause(lifecycle.PhasePlanning, s.req.Poll, "it has changed meanwhile")
 	case s.waitOutStaleMatch(a.Plan):
 		return nil
-	case a.Action == lifecycle.ActionNone && !a.Adopt: // an attempt whose answer was lost got through
+	case !a.Adopt && (a.Action == lifecycle.ActionNone || len(a.Changes) == 0 && s.hasNewRevision(live)):
+		// An attempt whose answer was lost got through.
 		s.work.Since = cmp.Or(s.work.Since, s.now)
 		return s.updated(ctx, lifecycle.Result{})
+	case s.work.RevisionBefore != "" && !s.hasNewRevision(live) && s.giveTime("the update got no answer; looking whether it arrived"):
+		return nil // the read may be stale, and a second attempt would then store a second revision
 	case live.Status == lifecycle.Busy:
 		return s.pause(lifecycle.PhaseUpdating, s.req.Poll, "waiting until it can be changed")
 	}
@@ -72,6 +76,8 @@ func (s *stepper) update(ctx context.Context) error {
 	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
 	if err == nil {
 		s.strikeRevised(a.Plan)
+	} else if errors.Is(err, ability.ErrUnanswered) && len(a.Revises) > 0 {
+		s.work.RevisionBefore, s.work.WaitingFor = s.revisionOf(live), ""
 	}
 	if errors.Is(err, lifecycle.ErrNotFound) {
 		return s.replan(err)
@@ -79,6 +85,20 @@ func (s *stepper) update(ctx context.Context) error {
 		return err
 	}
 	return s.updated(ctx, result)
+}
+
+// revisionOf returns a digest of the outputs that change with each revision.
+func (e *Engine) revisionOf(live *lifecycle.Live) string {
+	var outputs []resource.Value
+	for _, name := range e.traits.Revises {
+		outputs = append(outputs, live.Outputs.Get(name))
+	}
+	return fingerprint(resource.List(outputs...))
+}
+
+// hasNewRevision reports whether a revision has been stored since an update got no answer.
+func (s *stepper) hasNewRevision(live *lifecycle.Live) bool {
+	return s.work.RevisionBefore != "" && s.work.RevisionBefore != s.revisionOf(live)
 }
 
 // replan starts an apply over when its plan came from a read of a resource that was
@@ -107,6 +127,7 @@ func (s *stepper) send(ctx context.Context, req lifecycle.UpdateRequest) (lifecy
 
 func (s *stepper) updated(ctx context.Context, result lifecycle.Result) error {
 	s.work.Updates++
+	s.work.RevisionBefore = ""
 	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
 	if result.Live != nil && len(s.stalePaths(s.view(result.Live))) > 0 {
 		s.work.Completed = true // the answer itself has the old value

@@ -174,6 +174,27 @@ func TestALostAnswerMakesNoSecondRevision(t *testing.T) {
 	}
 }
 
+func TestALostAnswerAndStaleReadsMakeNoSecondRevision(t *testing.T) {
+	for _, force := range []bool{false, true} {
+		asEachUser(t, (*world).definitions, func(u *user) {
+			u.apply(definition())
+			u.Inject(awssim.Fault{Action: "RegisterTaskDefinition", Kind: awssim.LostResponse, Times: 1})
+			u.After(func(call awssim.Call) {
+				if call.Action == "RegisterTaskDefinition" {
+					u.Inject(awssim.Fault{Action: "DescribeTaskDefinition", Kind: awssim.StaleRead, Times: 3})
+				}
+			})
+			req := u.request(engine.OpApply, definition(container(`"image": "web:2"`)))
+			if force {
+				req.Spec, req.Force = definition(), true
+			}
+			_, err := u.try(req)
+			u.must(err)
+			u.wantActive("web:1 web:2")
+		})
+	}
+}
+
 func TestRevisionsUnderRandomFaults(t *testing.T) {
 	faults := []awssim.FaultKind{awssim.Throttle, awssim.ServerError, awssim.LostResponse, awssim.CutShort, awssim.HangAfter, awssim.StaleRead}
 	for seed := range uint64(100) {
