@@ -100,7 +100,7 @@ linters:
           deny:
             - {pkg: github.com/facetgen/facet/generator/internal/cli, desc: it is above the pipeline}
         shared:
-          files: ["**/internal/source/*.go", "**/internal/diag/*.go", "**/internal/manifest/*.go", "**/internal/kubeshape/*.go", "**/internal/tfshape/*.go", "!$test"]
+          files: ["**/internal/source/*.go", "**/internal/diag/*.go", "**/internal/manifest/*.go", "**/internal/kubeshape/*.go", "**/internal/tfshape/*.go", "**/internal/tagsall/*.go", "!$test"]
           list-mode: lax
           allow: [github.com/facetgen/facet/runtime/resource]
           deny:

@@ -5,6 +5,7 @@ package tfshape
 import (
 	"slices"
 
+	"github.com/facetgen/facet/internal/tagsall"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -70,7 +71,7 @@ func Of(d *resource.Descriptor) *Resource {
 		}
 		return name
 	}
-	if tags := Find(r.Spec, "tags"); tags != nil && tags.Form == Attribute && tags.Field.Type.Kind == resource.TypeMap && !tags.Field.WriteOnly {
+	if tags := Find(r.Spec, "tags"); tagsall.InTerraform(d) && tags.Form == Attribute {
 		r.TagsAll = &Member{Name: free("tags_all"), Field: tags.Field, Sensitive: tags.Sensitive}
 	}
 	r.Owner, r.Pending, r.Timeouts = free("owner"), free("pending"), free("timeouts")

@@ -21,8 +21,8 @@ func (j *job) resolve(valueOf func(link) (resource.Value, error)) (resource.Valu
 	for i, l := range j.links {
 		links[i] = l.Link
 	}
-	return refs.Resolve(j.declared, links, func(one refs.Link) (resource.Value, error) {
-		l := j.links[slices.IndexFunc(links, func(other refs.Link) bool { return slices.Equal(other.Written, one.Written) })]
+	return refs.Resolve(j.declared, links, func(i int) (resource.Value, error) {
+		l := j.links[i]
 		if l.IsSecret() {
 			return l.secret, nil
 		}
@@ -122,13 +122,14 @@ func (b *batch) planLinked(ctx context.Context, j *job) (*lifecycle.Plan, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := b.findBeforeMove(ctx, j, foreseen); err != nil {
+	resolvePresent := sync.OnceValues(func() (resource.Value, error) { return b.resolveWith(ctx, j, link.present) })
+	if err := b.findBeforeMove(ctx, j, resolvePresent, foreseen); err != nil {
 		return nil, err
 	}
 	if j.Spec = foreseen; !foreseen.HasUnknown() {
 		return b.planAsItIs(ctx, j)
 	}
-	present, err := b.resolveWith(ctx, j, link.present)
+	present, err := resolvePresent()
 	if err == nil && j.ObserveOnly {
 		j.Spec = engine.WithoutUnknown(present)
 		return b.observe(ctx, j)
@@ -145,12 +146,12 @@ func (b *batch) planLinked(ctx context.Context, j *job) (*lifecycle.Plan, error)
 
 // findBeforeMove gives a job without a record the resource that its references lead to now, if they
 // are about to lead elsewhere, as when its cluster gets another name.
-func (b *batch) findBeforeMove(ctx context.Context, j *job, foreseen resource.Value) error {
+func (b *batch) findBeforeMove(ctx context.Context, j *job, resolvePresent func() (resource.Value, error), foreseen resource.Value) error {
 	if j.record.MayHaveResource() || j.ID != "" || !slices.ContainsFunc(j.needs, (*job).destroys) {
 		return nil
 	}
 	req := b.requestFor(j)
-	present, err := b.resolveWith(ctx, j, link.present)
+	present, err := resolvePresent()
 	if req.Spec = present; err != nil || present.HasUnknown() || j.engine.Name(present) == j.engine.Name(foreseen) {
 		return err
 	}

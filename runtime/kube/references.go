@@ -56,7 +56,8 @@ func (r *reconciler) resolve(ctx context.Context, o *object) error {
 	}
 	var values []resource.Value
 	lives, labels := map[node]*lifecycle.Live{}, map[string]string{}
-	spec, err := refs.Resolve(o.declared, links, func(link refs.Link) (value resource.Value, err error) {
+	spec, err := refs.Resolve(o.declared, links, func(i int) (value resource.Value, err error) {
+		link := links[i]
 		if link.IsSecret() {
 			value, label, err := r.readSecret(ctx, o, link)
 			labels[keyOfSecret(link, value)], values = label, append(values, resource.String(label))

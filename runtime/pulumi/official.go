@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/facetgen/facet/internal/tagsall"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -16,11 +16,7 @@ import (
 // withTagsAll repeats the tags, which hold the default ones too, under the name that programs for the
 // official packages read. A kind's own property of that name wins.
 func withTagsAll(d *resource.Descriptor, outputs resource.Value) resource.Value {
-	tags := d.Spec.FieldIn(resource.Pulumi, "tags")
-	isTaken := func(f *resource.Field) bool {
-		return strings.EqualFold(strings.ReplaceAll(f.NameIn(resource.Pulumi), "_", ""), "tagsAll")
-	}
-	if tags == nil || tags.Type.Kind != resource.TypeMap || slices.ContainsFunc(d.Spec.Fields, isTaken) || slices.ContainsFunc(d.Outputs.Fields, isTaken) {
+	if !tagsall.InPulumi(d) {
 		return outputs
 	}
 	return outputs.With("tagsAll", outputs.Get("tags"))

@@ -62,6 +62,16 @@ func (s *Simulator) findCluster(region, nameOrARN string) (*cluster, *apiError) 
 	return c, err
 }
 
+// namesInCluster returns a request's cluster, and the names that one of its members lists.
+func (s *Simulator) namesInCluster(r *request, member string, most int) (*cluster, []string, *apiError) {
+	names := r.in.texts(member)
+	if len(names) == 0 || len(names) > most {
+		return nil, nil, invalid("%s must have between 1 and %d items.", member, most)
+	}
+	c, err := s.findCluster(r.region, r.in.text("cluster"))
+	return c, names, err
+}
+
 // knownCluster finds a deleted cluster too.
 func (s *Simulator) knownCluster(region, nameOrARN string) (*cluster, *apiError) {
 	name := cmp.Or(resourceOf(nameOrARN, "cluster"), "default")

@@ -301,11 +301,7 @@ func (svc *service) view(stale bool) doc {
 }
 
 func (s *Simulator) describeServices(r *request) (doc, *apiError) {
-	names := r.in.texts("services")
-	if len(names) == 0 || len(names) > 10 {
-		return nil, invalid("services must have between 1 and 10 items.")
-	}
-	c, err := s.findCluster(r.region, r.in.text("cluster"))
+	c, names, err := s.namesInCluster(r, "services", 10)
 	if err != nil {
 		return nil, err
 	}

@@ -184,11 +184,7 @@ func (svc *service) tasksMeantToBe(status string) []*task {
 }
 
 func (s *Simulator) describeTasks(r *request) (doc, *apiError) {
-	names := r.in.texts("tasks")
-	if len(names) == 0 || len(names) > 100 {
-		return nil, invalid("tasks must have between 1 and 100 items.")
-	}
-	c, err := s.findCluster(r.region, r.in.text("cluster"))
+	c, names, err := s.namesInCluster(r, "tasks", 100)
 	if err != nil {
 		return nil, err
 	}

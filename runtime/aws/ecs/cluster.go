@@ -95,10 +95,16 @@ func (*clusters) Scope(resource.Value) string { return "" }
 
 // ListIDs implements [ability.Scanner].
 func (c *clusters) ListIDs(ctx context.Context, _ resource.Value) ([]string, error) {
+	return listClusters(ctx, c.client, c.reads)
+}
+
+// listClusters returns the names of all clusters, and takes a turn of reads for each page.
+func listClusters(ctx context.Context, client *ecs.Client, reads pace.Bucket) ([]string, error) {
 	var names []string
-	pages := ecs.NewListClustersPaginator(c.client, &ecs.ListClustersInput{}, func(o *ecs.ListClustersPaginatorOptions) { o.StopOnDuplicateToken = true })
+	pages := ecs.NewListClustersPaginator(client, &ecs.ListClustersInput{MaxResults: new(pageSize)},
+		func(o *ecs.ListClustersPaginatorOptions) { o.StopOnDuplicateToken = true })
 	for pages.HasMorePages() {
-		if err := c.reads.Wait(ctx); err != nil {
+		if err := reads.Wait(ctx); err != nil {
 			return nil, err
 		}
 		page, err := pages.NextPage(ctx)

@@ -18,7 +18,7 @@ var _ ability.WideSearcher = (*services)(nil)
 // OwnedElsewhere implements [ability.WideSearcher].
 func (s *services) OwnedElsewhere(ctx context.Context, creations []lifecycle.CreateRequest) [][]string {
 	ids := make([][]string, len(creations))
-	clusters, _ := s.clusters(ctx) // none after an error
+	clusters, _ := listClusters(ctx, s.client, s.serviceReads) // none after an error
 	for _, cluster := range clusters {
 		nameHere := func(creation lifecycle.CreateRequest) string {
 			if shortName(cmp.Or(creation.Spec.Get("cluster").AsString(), "default")) == cluster {

@@ -63,7 +63,7 @@ func (s *services) describe(ctx context.Context, cluster string, names []string)
 
 // search looks in every cluster for the service that an ARN of the old form names.
 func (s *services) search(ctx context.Context, name string) (*types.Service, error) {
-	clusters, err := s.clusters(ctx)
+	clusters, err := listClusters(ctx, s.client, s.serviceReads)
 	if err != nil {
 		return nil, fmt.Errorf("an ARN of the old form names no cluster, so write CLUSTER/%s; the search for it failed: %w", name, err)
 	}
@@ -94,25 +94,6 @@ func (s *services) search(ctx context.Context, name string) (*types.Service, err
 func isClusterGone(err error) bool {
 	_, gone := errors.AsType[*types.ClusterNotFoundException](err)
 	return gone
-}
-
-func (s *services) clusters(ctx context.Context) ([]string, error) {
-	var names []string
-	pages := ecs.NewListClustersPaginator(s.client, &ecs.ListClustersInput{MaxResults: new(pageSize)},
-		func(o *ecs.ListClustersPaginatorOptions) { o.StopOnDuplicateToken = true })
-	for pages.HasMorePages() {
-		if err := s.serviceReads.Wait(ctx); err != nil {
-			return nil, err
-		}
-		page, err := pages.NextPage(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, cluster := range page.ClusterArns {
-			names = append(names, shortName(cluster))
-		}
-	}
-	return names, nil
 }
 
 // list yields the services of the scope's cluster, or of the default one.

@@ -112,10 +112,11 @@ func (l Link) ValueOfSecret(data []byte) (resource.Value, error) {
 	return held.Get(field.Name).Secret(), nil
 }
 
-// Resolve returns a spec with the value of each link in its place. A value may be unknown. The first error ends it.
-func Resolve(spec resource.Value, links []Link, valueOf func(Link) (resource.Value, error)) (resource.Value, error) {
-	for _, link := range links {
-		value, err := valueOf(link)
+// Resolve returns a spec with the value of each link in its place. It asks valueOf with the link's index.
+// A value may be unknown. The first error ends it.
+func Resolve(spec resource.Value, links []Link, valueOf func(int) (resource.Value, error)) (resource.Value, error) {
+	for i, link := range links {
+		value, err := valueOf(i)
 		if err != nil {
 			return resource.Value{}, fmt.Errorf("spec.%s: %w", link.Written, err)
 		}
