@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -39,7 +38,7 @@ means the other side's folder, or else the schema of facet.yaml, as it was then.
 				return c.failWith(*format, err)
 			}
 		}
-		if jobs, err := new(schemaFlags).configured(); err == nil && slices.ContainsFunc(jobs, makesTerraform) {
+		if configuresTerraform() {
 			sides[0].Provider.Terraform.Offered = true
 		}
 		changes := diff.Compare(sides[0], sides[1])
@@ -76,7 +75,7 @@ func folderFor(otherSide string) string {
 	if _, folder, ok := strings.Cut(otherSide, ":"); ok {
 		return folder
 	}
-	if jobs, _ := new(schemaFlags).configured(); len(jobs) == 1 {
+	if jobs, _ := configuredJobs(""); len(jobs) == 1 {
 		return jobs[0].Schema
 	}
 	return ""

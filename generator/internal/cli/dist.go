@@ -42,7 +42,7 @@ expects, and also into a filesystem mirror.`,
 				return usagef("platform %q is neither OS/ARCH nor host", platform)
 			}
 		}
-		if release.Programs, err = versioned(args, strings.TrimPrefix(*version, "v")); err != nil {
+		if release.Programs, err = programsWithVersions(args, strings.TrimPrefix(*version, "v")); err != nil {
 			return err
 		}
 		paths, err := dist.Build(cmd.Context(), release)
@@ -54,10 +54,10 @@ expects, and also into a filesystem mirror.`,
 	return cmd
 }
 
-// versioned gives each program its version. A provider's must be the one that it
+// programsWithVersions gives each program its version. A provider's must be the one that it
 // was generated with, which it reports to Pulumi.
-func versioned(packages []string, asked string) ([]dist.Program, error) {
-	jobs, err := new(schemaFlags).configured()
+func programsWithVersions(packages []string, asked string) ([]dist.Program, error) {
+	jobs, err := configuredJobs("")
 	if err != nil {
 		return nil, err
 	}
@@ -85,10 +85,10 @@ type generatedProvider struct{ Name, Version, Source string }
 func generatedVersions(jobs []config.Job) (byProgram map[string]generatedProvider, first string) {
 	byProgram = map[string]generatedProvider{}
 	for _, job := range jobs {
-		for prefix, file := range map[string]string{dist.PluginPrefix: "pulumi/schema.json", dist.TerraformPrefix: "terraform/provider.json"} {
+		for _, about := range []struct{ prefix, file string }{{dist.PluginPrefix, "pulumi/schema.json"}, {dist.TerraformPrefix, "terraform/provider.json"}} {
 			var provider generatedProvider
-			if data, err := os.ReadFile(filepath.Join(job.Out, file)); err == nil && json.Unmarshal(data, &provider) == nil {
-				byProgram[prefix+provider.Name], first = provider, cmp.Or(first, provider.Version)
+			if data, err := os.ReadFile(filepath.Join(job.Out, about.file)); err == nil && json.Unmarshal(data, &provider) == nil {
+				byProgram[about.prefix+provider.Name], first = provider, cmp.Or(first, provider.Version)
 			}
 		}
 	}

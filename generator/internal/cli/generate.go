@@ -39,7 +39,7 @@ Default targets: ` + strings.Join(pipeline.DefaultTargets(), ", ") + "\nAll targ
 		profile = cmd.Flags().String("cpuprofile", "", "write a CPU profile to this `file`")
 	)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		collectSeldom()
+		collectGarbageSeldom()
 		jobs, err := flags.resolve()
 		if err != nil {
 			return c.failWith(*format, err)
@@ -66,8 +66,8 @@ Default targets: ` + strings.Join(pipeline.DefaultTargets(), ", ") + "\nAll targ
 	return cmd
 }
 
-// collectSeldom suits work that makes much garbage and keeps little. The user's own settings win.
-func collectSeldom() {
+// collectGarbageSeldom suits work that makes much garbage and keeps little. The user's own settings win.
+func collectGarbageSeldom() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(600)
 		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 400<<20))
@@ -100,7 +100,7 @@ func (c *console) printGenerated(result pipeline.Result, format string, check bo
 		diags := result.Diagnostics
 		for _, change := range result.Changes {
 			if check {
-				diags.Errorf(diag.Pos{File: &diag.File{Name: change.Path}}, "out-of-date", "%s; run facet generate", verdicts[change.Action]).Hint = change.Diff
+				diags.Errorf(diag.Pos{File: &diag.File{Name: change.Path}}, "out-of-date", "%s; run facet generate", checkLabels[change.Action]).Hint = change.Diff
 			}
 		}
 		err = c.annotate(diags)
@@ -129,7 +129,7 @@ func withoutRepeats(result pipeline.Result) diag.List {
 	return slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d diag.Diagnostic) bool { return seen[d] })
 }
 
-var verdicts = map[output.Action]string{output.Create: "missing", output.Update: "differs", output.Remove: "stale"}
+var checkLabels = map[output.Action]string{output.Create: "missing", output.Update: "differs", output.Remove: "stale"}
 
 func (c *console) printChanges(result pipeline.Result, check bool) {
 	const maxDiffs = 20
@@ -141,7 +141,7 @@ func (c *console) printChanges(result pipeline.Result, check bool) {
 		if !check {
 			continue
 		}
-		fmt.Fprintf(c.stdout, "%s: %s\n", change.Path, verdicts[change.Action])
+		fmt.Fprintf(c.stdout, "%s: %s\n", change.Path, checkLabels[change.Action])
 		if change.Diff != "" && diffs < maxDiffs {
 			diffs++
 			fmt.Fprint(c.stdout, change.Diff)

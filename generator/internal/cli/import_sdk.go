@@ -109,15 +109,15 @@ func (s *sdkImport) files(ctx context.Context, service string) ([]target.File, e
 	}
 	for i, draft := range drafts {
 		if diags := draft.Check(description); diags.HasErrors() && !s.unchecked {
-			return nil, refusal(s.resources[i], diags)
+			return nil, draftError(s.resources[i], diags)
 		}
 	}
 	files[0].Data = description.Bytes()
 	return files, nil
 }
 
-// refusal leaves out the diagnostics' positions, which are in a file that the user has never seen.
-func refusal(name string, diags diag.List) error {
+// draftError leaves out the diagnostics' positions, which are in a file that the user has never seen.
+func draftError(name string, diags diag.List) error {
 	var text strings.Builder
 	for _, d := range diags {
 		fmt.Fprintf(&text, "  %s\n", d.Message)

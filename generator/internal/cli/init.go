@@ -78,7 +78,7 @@ func (f *initFlags) nextSteps(program string, hasModule, isNew bool) (steps []st
 	if !hasModule {
 		steps = append(steps, "go mod init example.com/NAME")
 	}
-	if jobs, err := new(schemaFlags).configured(); err == nil && slices.Contains(f.mains, "terraform") && !slices.ContainsFunc(jobs, makesTerraform) {
+	if slices.Contains(f.mains, "terraform") && !configuresTerraform() {
 		steps = append(steps, "add terraform to the targets in "+config.FileName+", as in `targets: [go, terraform, docs]`")
 	}
 	if isNew {
@@ -182,5 +182,3 @@ func (f *initFlags) programs() ([]target.File, error) {
 	}
 	return files, nil
 }
-
-func makesTerraform(job config.Job) bool { return slices.Contains(job.Targets, "terraform") }

@@ -22,9 +22,8 @@ func (f *schemaFlags) register(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("schema")
 }
 
-// configured returns the entries of facet.yaml, or none when there is no such file.
-func (f *schemaFlags) configured() ([]config.Job, error) {
-	file := f.config
+// configuredJobs returns the entries of a configuration file. For "" that is the nearest facet.yaml, if there is one.
+func configuredJobs(file string) ([]config.Job, error) {
 	if file == "" {
 		var err error
 		if file, err = config.Find(); err != nil || file == "" {
@@ -35,10 +34,16 @@ func (f *schemaFlags) configured() ([]config.Job, error) {
 	return jobs, diags.Err()
 }
 
+// configuresTerraform reports whether an entry of the nearest facet.yaml has the target terraform.
+func configuresTerraform() bool {
+	jobs, _ := configuredJobs("")
+	return slices.ContainsFunc(jobs, func(job config.Job) bool { return slices.Contains(job.Targets, "terraform") })
+}
+
 // jobs returns the entries of facet.yaml that --schema selects. A schema that the
 // file does not name gets a job with no output folder. The result is never empty.
 func (f *schemaFlags) jobs() ([]config.Job, error) {
-	jobs, err := f.configured()
+	jobs, err := configuredJobs(f.config)
 	switch {
 	case err != nil:
 		return nil, err
@@ -117,7 +122,7 @@ func (f *jobFlags) choose() ([]config.Job, error) {
 	}
 	if out == "" && jobs[0].Out == "" {
 		// A default beside a facet.yaml could replace another schema's output.
-		if configured, _ := f.configured(); configured != nil {
+		if configured, _ := configuredJobs(f.config); configured != nil {
 			return nil, usagef("%s does not name the schema %s: pass --out too", config.FileName, f.schema)
 		}
 		out = "out"

@@ -40,7 +40,7 @@ func modelCommand(c *console) *cobra.Command {
 }
 
 func (c *console) model(cmd *cobra.Command, flags schemaFlags, only []string) ([]byte, error) {
-	collectSeldom()
+	collectGarbageSeldom()
 	jobs, err := flags.jobs()
 	if err != nil {
 		return nil, err

@@ -39,9 +39,9 @@ func typeKeysOf(r *model.Resource) typeKeys {
 	return keys
 }
 
-// settle changes one side of each clash, and returns the indexes of the changed
+// resolveClashes changes one side of each clash, and returns the indexes of the changed
 // resources. A type gives way to a resource, and else the longer name to the shorter.
-func settle(clashes []names.Clash, all []*rendering) []int {
+func resolveClashes(clashes []names.Clash, all []*writtenDraft) []int {
 	type change struct {
 		index int
 		what  string
@@ -55,10 +55,10 @@ func settle(clashes []names.Clash, all []*rendering) []int {
 		if isType := keyOf(winner) != ""; isType == (keyOf(loser) != "") && longer || isType && keyOf(loser) == "" {
 			winner, loser = loser, winner
 		}
-		what, apply := all[loser.Index].wayOut(clash.Table, keyOf(loser), loser.Name)
+		what, apply := all[loser.Index].overrideFor(clash.Table, keyOf(loser), loser.Name)
 		if clash.Table == names.KubeResources && loser.Name != all[loser.Index].plural() && winner.Name == all[winner.Index].plural() {
 			loser = winner // a plural is cheaper to change than a kind
-			what, apply = all[loser.Index].wayOut(clash.Table, "", loser.Name)
+			what, apply = all[loser.Index].overrideFor(clash.Table, "", loser.Name)
 		}
 		if key := (change{loser.Index, what}); !done[key] {
 			done[key] = true
@@ -71,10 +71,10 @@ func settle(clashes []names.Clash, all []*rendering) []int {
 	return changed
 }
 
-func (r *rendering) plural() string { return r.names.Kube.Plural }
+func (r *writtenDraft) plural() string { return r.names.Kube.Plural }
 
-// wayOut returns the override that frees a name, and a label for it.
-func (r *rendering) wayOut(table names.Table, key, name string) (string, func()) {
+// overrideFor returns the override that frees a name, and a label for it.
+func (r *writtenDraft) overrideFor(table names.Table, key, name string) (string, func()) {
 	o := &r.Overrides
 	switch {
 	case key != "":

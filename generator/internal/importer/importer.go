@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/facetgen/facet/generator/internal/importer/draft"
 	"github.com/facetgen/facet/generator/internal/loader"
@@ -43,8 +42,8 @@ type Result struct {
 	Notes     []draft.Note
 }
 
-// rendering is a draft as a file, with what the loader has made of that.
-type rendering struct {
+// writtenDraft is a draft as a file, with what the loader has made of that.
+type writtenDraft struct {
 	*draft.Draft
 	text         []byte
 	names        model.Names
@@ -71,9 +70,9 @@ func Import(ctx context.Context, format Format, inputs []Input, options Options)
 		return nil, diags.Sorted()
 	}
 	// Names are settled among all resources, so that Only never changes one.
-	all, err := render(ctx, schema, p, options.Progress)
+	all, err := writeDrafts(ctx, schema, p, options.Progress)
 	if err == nil {
-		all, err = choose(all, options.Only)
+		all, err = selectDrafts(all, options.Only)
 	}
 	if err != nil {
 		return nil, err
@@ -84,7 +83,7 @@ func Import(ctx context.Context, format Format, inputs []Input, options Options)
 		kept[r.Draft] = true
 	}
 	for _, r := range all {
-		if r.ForgetTargets(kept) {
+		if r.ForgetReferencesOutside(kept) {
 			r.text, _ = r.Write()
 		}
 	}
@@ -152,21 +151,19 @@ func read(ctx context.Context, format Format, inputs []Input, chosen string) (*d
 	return joined, diags.Err()
 }
 
-// render writes the drafts, and rewrites those whose names clash until none does.
-func render(ctx context.Context, schema *loader.Schema, p *draft.Provider, progress func(done, total int)) ([]*rendering, error) {
+// writeDrafts writes the drafts, and rewrites those whose names clash until none does.
+func writeDrafts(ctx context.Context, schema *loader.Schema, p *draft.Provider, progress func(done, total int)) ([]*writtenDraft, error) {
 	drafts := p.Drafts
-	all, refusals := make([]*rendering, len(drafts)), make([]error, len(drafts))
-	var done atomic.Int64
+	all, refusals := make([]*writtenDraft, len(drafts)), make([]error, len(drafts))
+	reportProgress := parallel.Counter(progress, len(drafts))
 	// A file may name another resource's field, so all have their names before any is written.
 	if err := parallel.Each(ctx, len(drafts), func(i int) error { drafts[i].Finish(); return nil }); err != nil {
 		return nil, err
 	}
 	err := parallel.Each(ctx, len(drafts), func(i int) error {
-		all[i] = &rendering{Draft: drafts[i]}
-		if progress != nil {
-			progress(int(done.Add(1)), len(drafts))
-		}
-		if refusals[i] = all[i].update(schema); p.SkipInvalid {
+		all[i] = &writtenDraft{Draft: drafts[i]}
+		reportProgress()
+		if refusals[i] = all[i].writeAndLoad(schema); p.SkipInvalid {
 			return nil
 		}
 		return refusals[i]
@@ -176,7 +173,7 @@ func render(ctx context.Context, schema *loader.Schema, p *draft.Provider, progr
 			p.Notes = append(p.Notes, draft.Note{Resource: drafts[i].Origin, Path: "/", Text: "is left out, as it makes no valid schema: " + diags[1].Message})
 		}
 	}
-	if all = slices.DeleteFunc(all, func(r *rendering) bool { return r == nil || r.names.Name == "" }); len(all) == 0 {
+	if all = slices.DeleteFunc(all, func(r *writtenDraft) bool { return r == nil || r.names.Name == "" }); len(all) == 0 {
 		err = cmp.Or(err, refusals[0])
 	}
 	const maxRounds = 10
@@ -185,19 +182,19 @@ func render(ctx context.Context, schema *loader.Schema, p *draft.Provider, progr
 		for i, r := range all {
 			claims[i] = r.claims
 		}
-		changed := settle(names.Clashes(claims), all)
+		changed := resolveClashes(names.Clashes(claims), all)
 		if len(changed) == 0 {
 			return all, nil
 		}
 		if round == maxRounds {
 			return nil, names.Check(claims)
 		}
-		err = parallel.Each(ctx, len(changed), func(i int) error { return all[changed[i]].update(schema) })
+		err = parallel.Each(ctx, len(changed), func(i int) error { return all[changed[i]].writeAndLoad(schema) })
 	}
 	return nil, err
 }
 
-func (r *rendering) update(schema *loader.Schema) error {
+func (r *writtenDraft) writeAndLoad(schema *loader.Schema) error {
 	r.text, r.originalKeys = r.Write()
 	loaded, refused := schema.LoadText(r.Path(), r.text)
 	if loaded == nil {
@@ -209,10 +206,10 @@ func (r *rendering) update(schema *loader.Schema) error {
 	return nil
 }
 
-// choose applies Only. A glob that matches nothing is an error, since it is most likely mistyped.
-func choose(all []*rendering, globs []string) ([]*rendering, error) {
+// selectDrafts applies Only. A glob that matches nothing is an error, since it is most likely mistyped.
+func selectDrafts(all []*writtenDraft, globs []string) ([]*writtenDraft, error) {
 	var diags diag.List
-	chosen, unmatched, known := names.Only(all, globs, func(r *rendering) []string { return []string{r.FullName(), r.Origin} })
+	chosen, unmatched, known := names.Only(all, globs, func(r *writtenDraft) []string { return []string{r.FullName(), r.Origin} })
 	for _, glob := range unmatched {
 		diags.Errorf(diag.Pos{}, "no-match", "--only %s matches no resource", glob).Suggest(glob, known)
 	}

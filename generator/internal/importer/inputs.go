@@ -90,15 +90,23 @@ func fileInput(fsys fs.FS, file, name string) Input {
 }
 
 func streamInput(stdin io.Reader) Input {
-	at := diag.Pos{File: &diag.File{Name: "standard input"}}
-	var diags diag.List
-	data, err := io.ReadAll(io.LimitReader(stdin, source.MaxFileSize+1))
-	if err != nil {
-		diags.Errorf(at, "unreadable", "cannot read it: %v", err)
-	} else if len(data) > source.MaxFileSize {
-		diags.Errorf(at, "file-too-large", "it is larger than %d MiB", source.MaxFileSize>>20)
+	const name = "standard input"
+	data, diags := readWithinLimit(name, "read it", func() (io.Reader, error) { return stdin, nil })
+	return Input{Name: name, Read: func() ([]byte, diag.List) { return data, diags }}
+}
+
+// readWithinLimit reads a stream of unknown size. The action, such as "read it", is for messages.
+func readWithinLimit(name, action string, open func() (io.Reader, error)) (data []byte, diags diag.List) {
+	reader, err := open()
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(reader, source.MaxFileSize+1))
 	}
-	return Input{Name: at.File.Name, Read: func() ([]byte, diag.List) { return data, diags }}
+	if at := (diag.Pos{File: &diag.File{Name: name}}); err != nil {
+		diags.Errorf(at, "unreadable", "cannot %s: %v", action, err)
+	} else if len(data) > source.MaxFileSize {
+		diags.Errorf(at, "file-too-large", "cannot %s: it holds more than %d MiB", action, source.MaxFileSize>>20)
+	}
+	return data, diags
 }
 
 // parse reads an input, which may be gzipped.
@@ -108,17 +116,8 @@ func (in Input) parse() (*source.Node, diag.List) {
 		return nil, diags
 	}
 	if bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
-		at := diag.Pos{File: &diag.File{Name: in.Name}}
-		reader, err := gzip.NewReader(bytes.NewReader(data))
-		if err == nil {
-			data, err = io.ReadAll(io.LimitReader(reader, source.MaxFileSize+1))
-		}
-		if err != nil {
-			diags.Errorf(at, "unreadable", "cannot unpack the file: %v", err)
-		} else if len(data) > source.MaxFileSize {
-			diags.Errorf(at, "file-too-large", "the file unpacks to more than %d MiB", source.MaxFileSize>>20)
-		}
-		if diags != nil {
+		packed := bytes.NewReader(data)
+		if data, diags = readWithinLimit(in.Name, "unpack the file", func() (io.Reader, error) { return gzip.NewReader(packed) }); diags != nil {
 			return nil, diags
 		}
 	}
@@ -127,7 +126,7 @@ func (in Input) parse() (*source.Node, diag.List) {
 		parse = draft.ParseLeniently
 	}
 	root, diags := parse(in.Name, data)
-	unquote(root)
+	retypeQuoted(root)
 	return root, diags
 }
 
@@ -139,14 +138,14 @@ var (
 		minProperties maxProperties timeoutInMinutes`)
 )
 
-// unquote reads "1" and "true" as a number and a flag wherever a keyword takes one.
-func unquote(node *source.Node) {
+// retypeQuoted reads "1" and "true" as a number and a flag wherever a keyword takes one.
+func retypeQuoted(node *source.Node) {
 	for _, item := range node.List() {
-		unquote(item)
+		retypeQuoted(item)
 	}
 	for entry := range node.All() {
 		value := entry.Value
-		if unquote(value); value.Kind != resource.KindString {
+		if retypeQuoted(value); value.Kind != resource.KindString {
 			continue
 		}
 		if slices.Contains(flagKeywords, entry.Key) {

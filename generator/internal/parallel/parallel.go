@@ -29,3 +29,13 @@ func Each(ctx context.Context, count int, work func(i int) error) error {
 	}
 	return cmp.Or(group.Wait(), ctx.Err())
 }
+
+// Counter returns a function that any goroutine calls after a piece of work. It tells report, which may be nil.
+func Counter(report func(done, total int), total int) func() {
+	var done atomic.Int64
+	return func() {
+		if report != nil {
+			report(int(done.Add(1)), total)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"maps"
+	"runtime/pprof"
 	"slices"
 	"sync/atomic"
 
@@ -28,7 +29,7 @@ type namedTarget struct {
 	get  func() (target.Target, error)
 }
 
-// jobRun is one job on its way.
+// jobRun holds the state of one job while it runs.
 type jobRun struct {
 	config.Job
 	force   bool
@@ -38,33 +39,33 @@ type jobRun struct {
 
 	inputs cache.Digest
 	store  *cache.Store
-	known  *cache.Index // read-only
+	cached *cache.Index // read-only
 
 	transaction *output.Transaction
 	// failed stops the staging. The work goes on, so that all errors are reported.
 	failed atomic.Bool
 	parsed atomic.Int64
-	// learned is set once the run knows something that the cache does not.
-	learned atomic.Bool
+	// cacheIsStale is set once the run knows something that the cache does not.
+	cacheIsStale atomic.Bool
 	// repeated holds the targets' warnings that came from the cache.
 	repeated diag.List
 }
 
-// outcome is what became of one entry.
+// outcome is the result of generating one resource.
 type outcome struct {
 	*cache.Resource // nil when it has errors
 	errors          diag.List
 	claims          *names.Claims // nil when the cache answered
 }
 
-func (j *jobRun) generate(ctx context.Context, transaction *output.Transaction, tick func()) (diag.List, error) {
+func (j *jobRun) generate(ctx context.Context, transaction *output.Transaction, reportProgress func()) (diag.List, error) {
 	j.begin(transaction)
-	j.known = j.store.Load(j.inputs)
+	j.cached = j.store.Load(j.inputs)
 
 	outcomes := make([]outcome, len(j.entries))
 	order := largestFirst(j.entries)
 	err := parallel.Each(ctx, len(order), func(turn int) (err error) {
-		defer tick()
+		defer reportProgress()
 		i := order[turn]
 		outcomes[i], err = j.resource(ctx, j.entries[i])
 		return err
@@ -72,7 +73,7 @@ func (j *jobRun) generate(ctx context.Context, transaction *output.Transaction, 
 	if err != nil {
 		return nil, err
 	}
-	index := j.carryOver()
+	index := j.keepUnselected()
 	var diags diag.List
 	var sharedRules []string
 	for i, o := range outcomes {
@@ -96,7 +97,7 @@ func (j *jobRun) generate(ctx context.Context, transaction *output.Transaction, 
 		diags = append(diags, j.schema.UnusedRules(sharedRules)...)
 	}
 	found, err := j.providers(ctx, outcomes, index)
-	if diags = append(diags, found...); err == nil && j.learned.Load() && !diags.HasErrors() {
+	if diags = append(diags, found...); err == nil && j.cacheIsStale.Load() && !diags.HasErrors() {
 		j.store.Save(index)
 	}
 	if err != nil || diags.HasErrors() {
@@ -122,11 +123,11 @@ func (j *jobRun) checkNames(outcomes []outcome, index *cache.Index) (diag.List, 
 	for _, entry := range j.entries {
 		hash.Write(entry.Digest[:])
 	}
-	if index.Checked, index.Claims = cache.Digest(hash.Sum(nil)), j.known.Claims; index.Checked == j.known.Checked {
+	if index.Checked, index.Claims = cache.Digest(hash.Sum(nil)), j.cached.Claims; index.Checked == j.cached.Checked {
 		return nil, nil
 	}
-	j.learned.Store(true)
-	byDigest, err := j.known.DecodeClaims()
+	j.cacheIsStale.Store(true)
+	byDigest, err := j.cached.DecodeClaims()
 	if err != nil {
 		return nil, err
 	}
@@ -167,12 +168,12 @@ func (j *jobRun) providers(ctx context.Context, resources []outcome, index *cach
 	return diags, nil
 }
 
-// carryOver keeps what is known of the resources and targets that this run leaves out.
-func (j *jobRun) carryOver() *cache.Index {
+// keepUnselected keeps what is known of the resources and targets that this run leaves out.
+func (j *jobRun) keepUnselected() *cache.Index {
 	index := cache.NewIndex(j.inputs)
-	maps.Copy(index.Providers, j.known.Providers)
+	maps.Copy(index.Providers, j.cached.Providers)
 	for _, entry := range j.schema.Entries {
-		if r := j.known.Resources[entry.Digest]; r != nil {
+		if r := j.cached.Resources[entry.Digest]; r != nil {
 			index.Resources[entry.Digest] = r
 		}
 	}
@@ -181,7 +182,7 @@ func (j *jobRun) carryOver() *cache.Index {
 
 // resource brings one resource's files up to date.
 func (j *jobRun) resource(ctx context.Context, entry *loader.Entry) (outcome, error) {
-	known := j.known.Resources[entry.Digest]
+	known := j.cached.Resources[entry.Digest]
 	var missing []namedTarget
 	for _, t := range j.targets {
 		if known == nil || !j.keep(t.name, known.Units[t.name]) {
@@ -219,7 +220,7 @@ func (j *jobRun) provider(ctx context.Context, t namedTarget, resources []outcom
 		key = binary.BigEndian.AppendUint64(key, uint64(r.Units[t.name].Part.Sum))
 	}
 	digest := sha256.Sum256(key)
-	if known := j.known.Providers[t.name]; known != nil && known.Parts == digest && j.keep(t.name, known) {
+	if known := j.cached.Providers[t.name]; known != nil && known.Parts == digest && j.keep(t.name, known) {
 		return known, nil
 	}
 	parts := make([]target.Part, len(resources))
@@ -240,7 +241,7 @@ func (j *jobRun) provider(ctx context.Context, t namedTarget, resources []outcom
 
 // unit runs one piece of a target's work, and stages its files.
 func (j *jobRun) unit(ctx context.Context, t namedTarget, work func(target.Target) (target.Unit, error)) (*cache.Unit, error) {
-	j.learned.Store(true)
+	j.cacheIsStale.Store(true)
 	var made target.Unit
 	var err error
 	labelled(ctx, t.name, func() {
@@ -263,4 +264,9 @@ func (j *jobRun) unit(ctx context.Context, t namedTarget, work func(target.Targe
 		})
 	}
 	return unit, err
+}
+
+// labelled lets a CPU profile tell the stages apart.
+func labelled(ctx context.Context, stage string, work func()) {
+	pprof.Do(ctx, pprof.Labels("stage", stage), func(context.Context) { work() })
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/facetgen/facet/generator/internal/parallel"
 	"github.com/facetgen/facet/generator/internal/pipeline/cache"
 	"github.com/facetgen/facet/generator/internal/pipeline/config"
 	"github.com/facetgen/facet/generator/internal/pipeline/output"
@@ -80,10 +81,10 @@ func run(ctx context.Context, jobs []config.Job, options Options) (Result, error
 	}
 	defer transaction.Close()
 
-	tick := counter(options.Progress, result.Resources)
+	reportProgress := parallel.Counter(options.Progress, result.Resources)
 	for _, j := range runs {
 		j.failed.Store(result.Diagnostics.HasErrors())
-		diags, err := j.generate(ctx, transaction, tick)
+		diags, err := j.generate(ctx, transaction, reportProgress)
 		result.Parsed, result.Repeated = result.Parsed+int(j.parsed.Load()), append(result.Repeated, j.repeated...)
 		if result.Diagnostics = append(result.Diagnostics, diags...); err != nil {
 			return result, err

@@ -51,14 +51,14 @@ func (p probe) Provider(parts []target.Part) (target.Unit, error) {
 	return target.Unit{Files: []target.File{{Path: p.folder + "/assets/all", Data: fmt.Appendf(nil, "%s %v", p.inputs(), parts)}}}, nil
 }
 
-func probeKind(name string) kind {
-	return kind{name: name, byDefault: true, create: func(env target.Env) (target.Target, error) { return probe{name, env}, nil }}
+func probeTarget(name string) knownTarget {
+	return knownTarget{name: name, byDefault: true, create: func(env target.Env) (target.Target, error) { return probe{name, env}, nil }}
 }
 
-func useKinds(t *testing.T, replacement ...kind) {
-	original := kinds
-	t.Cleanup(func() { kinds = original })
-	kinds = replacement
+func useTargets(t *testing.T, replacement ...knownTarget) {
+	original := knownTargets
+	t.Cleanup(func() { knownTargets = original })
+	knownTargets = replacement
 }
 
 func resourceFile(name string, fields ...string) string {
@@ -138,7 +138,7 @@ func disturb(t *testing.T, random *rand.Rand, job *config.Job, build *string) {
 }
 
 func TestCachedRunEqualsFreshRun(t *testing.T) {
-	useKinds(t, append(slices.Clone(kinds), probeKind("probe"))...)
+	useTargets(t, append(slices.Clone(knownTargets), probeTarget("probe"))...)
 	build, original := "first", cache.BuildID
 	cache.BuildID = func() string { return build }
 	t.Cleanup(func() { cache.BuildID = original })
@@ -185,7 +185,7 @@ func TestOnlyChangedResourcesAreParsed(t *testing.T) {
 }
 
 func TestLostPartsAreMadeAgain(t *testing.T) {
-	useKinds(t, probeKind("probe"))
+	useTargets(t, probeTarget("probe"))
 	job := project(t)
 	generate(t, Options{CacheDir: "cache"}, job)
 	want := foldertest.Read(t, "out")
@@ -238,7 +238,7 @@ func TestCachedResourcesStillClash(t *testing.T) {
 }
 
 func TestDocsGoIntoAnExistingSite(t *testing.T) {
-	useKinds(t, probeKind("docs"), probeKind("go"))
+	useTargets(t, probeTarget("docs"), probeTarget("go"))
 	job := project(t)
 	generate(t, Options{}, job)
 	foldertest.Write(t, "site", files{"content/mine.md": "mine", "content/queue.Topic": "by hand"})
@@ -260,9 +260,9 @@ func TestDocsGoIntoAnExistingSite(t *testing.T) {
 }
 
 func TestJobErrors(t *testing.T) {
-	needsModule := probeKind("go")
+	needsModule := probeTarget("go")
 	needsModule.needsModule = true
-	useKinds(t, needsModule)
+	useTargets(t, needsModule)
 	project(t)
 	for _, test := range []struct {
 		job config.Job

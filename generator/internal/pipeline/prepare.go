@@ -38,14 +38,14 @@ func prepare(job config.Job, options Options) (*jobRun, diag.List, error) {
 			Hintf("write to another folder, such as %s", filepath.Join(job.Out, "gen"))
 	}
 	j.entries = selectEntries(job, schema.Entries, &problems)
-	chosen := selectKinds(job, options.Pulumi, &problems)
+	chosen := selectTargets(job, options.Pulumi, &problems)
 	importPath, err := importPathOf(job, chosen, &problems)
 	if err != nil || problems.HasErrors() {
 		return nil, append(diags, problems...), err
 	}
 	diags = append(diags, problems...)
 	if len(job.Plugins) > 0 {
-		chosen = append(chosen, kind{name: modelTarget, create: modeljson.New})
+		chosen = append(chosen, knownTarget{name: modelTarget, create: modeljson.New})
 	}
 	if slices.Contains(job.Targets, "terraform") {
 		schema.Provider.Terraform.Offered = true
@@ -68,14 +68,14 @@ func prepare(job config.Job, options Options) (*jobRun, diag.List, error) {
 	return j, diags, nil
 }
 
-func selectKinds(job config.Job, pulumi map[string]target.New, diags *diag.List) []kind {
+func selectTargets(job config.Job, pulumi map[string]target.New, diags *diag.List) []knownTarget {
 	for _, name := range job.Targets {
 		if !slices.Contains(TargetNames(), name) {
 			diags.Errorf(job.Pos, "unknown-target", "unknown target %q", name).Suggest(name, TargetNames())
 		}
 	}
-	var chosen []kind
-	for _, k := range kinds {
+	var chosen []knownTarget
+	for _, k := range knownTargets {
 		byDefault := k.byDefault && len(job.Targets) == 0 && !job.OnlyPlugins
 		if k.create == nil {
 			k.create = pulumi[k.name]
@@ -107,7 +107,7 @@ func selectEntries(job config.Job, entries []*loader.Entry, diags *diag.List) []
 	return selected
 }
 
-func importPathOf(job config.Job, chosen []kind, diags *diag.List) (string, error) {
+func importPathOf(job config.Job, chosen []knownTarget, diags *diag.List) (string, error) {
 	importPath := strings.TrimSuffix(job.ImportPath, "/")
 	if importPath == "" {
 		var err error
@@ -116,7 +116,7 @@ func importPathOf(job config.Job, chosen []kind, diags *diag.List) (string, erro
 		}
 	}
 	err := module.CheckImportPath(importPath)
-	needs := slices.IndexFunc(chosen, func(k kind) bool { return k.needsModule })
+	needs := slices.IndexFunc(chosen, func(k knownTarget) bool { return k.needsModule })
 	switch {
 	case err == nil:
 		return importPath, nil

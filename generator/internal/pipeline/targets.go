@@ -10,8 +10,8 @@ import (
 	"github.com/facetgen/facet/generator/internal/target/terraform"
 )
 
-// kind is a target that users can ask for.
-type kind struct {
+// knownTarget is a target that users can ask for.
+type knownTarget struct {
 	name      string
 	byDefault bool
 	// needsModule is set when the output imports itself, by its import path.
@@ -20,8 +20,8 @@ type kind struct {
 	create target.New
 }
 
-// kinds lists every target.
-var kinds = []kind{
+// knownTargets lists every target.
+var knownTargets = []knownTarget{
 	{name: "go", byDefault: true, needsModule: true, create: golang.New},
 	{name: "kubeform", byDefault: true, create: kubeform.New},
 	{name: "pulumi", byDefault: true},
@@ -36,13 +36,13 @@ var kinds = []kind{
 }
 
 // TargetNames lists all targets.
-func TargetNames() []string { return kindNames(false) }
+func TargetNames() []string { return namesOfTargets(false) }
 
 // DefaultTargets lists the targets that run when none is named.
-func DefaultTargets() []string { return kindNames(true) }
+func DefaultTargets() []string { return namesOfTargets(true) }
 
-func kindNames(onlyDefaults bool) (names []string) {
-	for _, k := range kinds {
+func namesOfTargets(onlyDefaults bool) (names []string) {
+	for _, k := range knownTargets {
 		if k.byDefault || !onlyDefaults {
 			names = append(names, k.name)
 		}

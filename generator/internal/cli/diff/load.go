@@ -40,7 +40,7 @@ func Load(ctx context.Context, side, folder string) (Schema, error) {
 		return Schema{}, AbsentError{fmt.Errorf("%s comes before the first commit", revision)}
 	}
 	if err != nil || revision == "" {
-		return Schema{}, errors.Join(fmt.Errorf("%s is neither a folder nor a Git revision", side), notFound(err))
+		return Schema{}, errors.Join(fmt.Errorf("%s is neither a folder nor a Git revision", side), gitNotInstalled(err))
 	}
 	if folder == "" || config.IsBuiltin(folder) {
 		return Schema{}, fmt.Errorf("say which folder of revision %s holds the schema, as in %s:schema", revision, revision)
@@ -87,8 +87,8 @@ func isBeforeFirstCommit(ctx context.Context, revision string) bool {
 	return len(revision) >= 40 && strings.Trim(revision, "0") == "" && err == nil && commits == "1"
 }
 
-// notFound keeps the one failure of Git that says more than "no such revision".
-func notFound(err error) error {
+// gitNotInstalled keeps the one failure of Git that says more than "no such revision".
+func gitNotInstalled(err error) error {
 	if errors.Is(err, exec.ErrNotFound) {
 		return err
 	}

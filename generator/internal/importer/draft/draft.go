@@ -55,7 +55,7 @@ type Field struct {
 	Description string
 	Deprecated  string
 	Type        *Shape
-	Default     resource.Value // the default
+	Default     resource.Value
 	// Refers is set where the source says that the field names another resource. Other such fields are guessed.
 	Refers *Reference
 
@@ -160,9 +160,10 @@ func (o *Object) clone() *Object {
 }
 
 // objects lists the spec, the outputs and every object inside them, shallowest first.
-func (d *Draft) objects() []*Object { return objectsIn(d.Spec, d.Outputs) }
+func (d *Draft) objects() []*Object { return ObjectsIn(d.Spec, d.Outputs) }
 
-func objectsIn(all ...*Object) []*Object {
+// ObjectsIn lists the given objects, and then every object inside them, shallowest first.
+func ObjectsIn(all ...*Object) []*Object {
 	seen := map[*Object]bool{}
 	for i := 0; i < len(all); i++ {
 		for _, f := range all[i].Fields {

@@ -66,12 +66,7 @@ func (d *Draft) fieldOverrides(f *Field) (kube, pulumi string) {
 	if !names.IsReservedKubeField(names.KubeField(f.Name)) && !breaksPulumi {
 		return "", ""
 	}
-	taken := map[string]bool{}
-	for _, o := range []*Object{d.Spec, d.Outputs} {
-		for _, other := range o.Fields {
-			taken[names.Fold(other.Name)] = true
-		}
-	}
+	taken := takenNames(d.Spec, d.Outputs)
 	name := names.Camel(d.Name) + names.Pascal(f.Name)
 	if taken[names.Fold(name)] || names.IsReservedKubeField(names.KubeField(name)) {
 		name = "resource" + names.Pascal(f.Name)
@@ -86,13 +81,15 @@ func (d *Draft) fieldOverrides(f *Field) (kube, pulumi string) {
 	return kube, pulumi
 }
 
-// nestedOverride returns another name for a nested field whose own Pulumi refuses.
-func nestedOverride(o *Object, f *Field) string {
+// takenNames returns the names of the objects' fields, as [Distinct] takes them.
+func takenNames(objects ...*Object) map[string]bool {
 	taken := map[string]bool{}
-	for _, other := range o.Fields {
-		taken[names.Fold(other.Name)] = true
+	for _, o := range objects {
+		for _, f := range o.Fields {
+			taken[names.Fold(f.Name)] = true
+		}
 	}
-	return Distinct(taken, f.Name+"Value")
+	return taken
 }
 
 // nameResource writes overrides for the resource's names that cannot stand.
@@ -109,14 +106,17 @@ func (d *Draft) nameResource() {
 	d.SetKind(d.Kind())
 }
 
+// Kind returns the resource's kind in Kubernetes.
 func (d *Draft) Kind() string { return cmp.Or(d.Overrides.Kind, names.KubeKind(d.Module, d.Name)) }
 
+// SetKind overrides the kind, and shortens it if Kubernetes would refuse its length.
 func (d *Draft) SetKind(kind string) {
 	if kind = Shorten(kind, names.MaxKindLength); kind != d.Kind() {
 		d.Overrides.Kind = kind
 	}
 }
 
+// FullName returns a name such as "sqs.Queue".
 func (d *Draft) FullName() string { return d.Module + "." + d.Name }
 
 // Path repeats the module in the file's name, which keeps it from being provider.yaml.
@@ -124,7 +124,7 @@ func (d *Draft) Path() string { return d.Module + "/" + d.Module + "_" + names.S
 
 // Finish makes identical objects one, and gives the fields and the resource their names.
 func (d *Draft) Finish() {
-	d.share()
+	d.mergeIdenticalObjects()
 	d.nameFields()
 	d.nameResource()
 }

@@ -75,9 +75,9 @@ func (d *Draft) ref(f *Field, isTopLevel bool) *emit.Node {
 	}
 }
 
-// ForgetTargets makes each reference to a resource that is not kept one to any resource. It
+// ForgetReferencesOutside makes each reference to a resource that is not kept one to any resource. It
 // reports whether there was one.
-func (d *Draft) ForgetTargets(kept map[*Draft]bool) (changed bool) {
+func (d *Draft) ForgetReferencesOutside(kept map[*Draft]bool) (changed bool) {
 	for _, f := range d.Spec.Fields {
 		if f.Refers != nil && f.Refers.To != nil && !kept[f.Refers.To] {
 			f.Refers, changed = &Reference{}, true

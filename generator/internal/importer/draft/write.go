@@ -34,7 +34,7 @@ type writer struct {
 // Write returns the schema file, and for each [TypeKey] in it the one that [Draft.Renames] uses.
 func (d *Draft) Write() (text []byte, originalKeys map[string]string) {
 	w := writer{
-		Draft: d, wireNames: d.API != nil, inSpec: objectsIn(d.Spec), taken: map[string]bool{}, objects: map[*Object]string{},
+		Draft: d, wireNames: d.API != nil, inSpec: ObjectsIn(d.Spec), taken: map[string]bool{}, objects: map[*Object]string{},
 		enums: map[string]string{}, enumUses: map[string]int{}, defs: emit.Block(), originalKeys: map[string]string{},
 	}
 	objects := d.objects()
@@ -81,15 +81,15 @@ func (w *writer) defName(hint string) string {
 	}
 	original := Distinct(w.taken, name)
 	name = original
-	if ending := w.ending(TypeKey(original, "")); ending != "" {
+	if ending := w.clashSuffix(TypeKey(original, "")); ending != "" {
 		name = Distinct(w.taken, original+ending)
 	}
 	w.originalKeys[TypeKey(name, "")] = TypeKey(original, "")
 	return name
 }
 
-// ending returns what is added to the name of a type that has clashed with another resource's names.
-func (w *writer) ending(key string) string {
+// clashSuffix returns what is added to the name of a type that has clashed with another resource's names.
+func (w *writer) clashSuffix(key string) string {
 	switch clashes := w.Renames[key]; clashes {
 	case 0:
 		return ""
@@ -113,7 +113,7 @@ func (w *writer) fields(o *Object) *emit.Node {
 			kube, pulumi := w.fieldOverrides(f)
 			m.Add("kubeform", emit.Map().Text("name", kube)).Add("pulumi", emit.Map().Text("name", pulumi))
 		} else if names.BreaksPulumiType(f.Name) {
-			m.Add("pulumi", emit.Map().Text("name", nestedOverride(o, f)))
+			m.Add("pulumi", emit.Map().Text("name", Distinct(takenNames(o), f.Name+"Value")))
 		}
 		if w.FieldAPI != nil {
 			m.Add("api", w.FieldAPI(f))
@@ -132,15 +132,15 @@ func (w *writer) shape(s *Shape, owner *Object, f *Field) *emit.Node {
 	if signature := s.Signature(); s.Enum != nil && (s.Hint != "" || w.enumUses[signature] > 1) {
 		if w.enums[signature] == "" {
 			w.enums[signature] = w.defName(cmp.Or(s.Hint, f.Name))
-			w.defs.Add(w.enums[signature], limited(s))
+			w.defs.Add(w.enums[signature], typeWithLimits(s))
 		}
 		return emit.Map().Text("$ref", w.enums[signature])
 	}
-	m := limited(s)
+	m := typeWithLimits(s)
 	if s.Enum != nil {
 		key := TypeKey(w.objects[owner], f.Name)
 		w.originalKeys[key] = key
-		if ending := w.ending(key); ending != "" {
+		if ending := w.clashSuffix(key); ending != "" {
 			m.Text("title", names.Pascal(f.Name)+ending)
 		}
 	}
@@ -150,7 +150,7 @@ func (w *writer) shape(s *Shape, owner *Object, f *Field) *emit.Node {
 	return m
 }
 
-func limited(s *Shape) *emit.Node {
+func typeWithLimits(s *Shape) *emit.Node {
 	m := emit.Map().Text("type", s.Kind.String())
 	values := emit.Texts(s.Enum...)
 	if s.Kind == resource.TypeInteger {

@@ -96,7 +96,7 @@ func (c *Converter) Field(entry source.Entry, owner draft.Site) *draft.Field {
 	at := draft.Site{Path: owner.Path + "/properties/" + entry.Key, Hint: entry.Key}
 	f := &draft.Field{Source: entry.Key, Type: c.Shape(entry.Value, at)}
 	f.Description = cmp.Or(entry.Value.Get("description").String(), c.Dereference(entry.Value).Get("description").String())
-	f.Default = c.fallback(entry.Value, f.Type, at)
+	f.Default = c.defaultOf(entry.Value, f.Type, at)
 	if c.Member != nil {
 		c.Member(f, entry.Value)
 	}

@@ -75,8 +75,8 @@ func (c *Converter) pattern(pattern string, at draft.Site) string {
 	return pattern
 }
 
-// fallback returns a property's default if it is a scalar that the type accepts.
-func (c *Converter) fallback(node *source.Node, s *draft.Shape, at draft.Site) resource.Value {
+// defaultOf returns a property's default if it is a scalar that the type accepts.
+func (c *Converter) defaultOf(node *source.Node, s *draft.Shape, at draft.Site) resource.Value {
 	written := node.Get("default")
 	if written == nil {
 		written = c.Dereference(node).Get("default")

@@ -46,8 +46,8 @@ type builder struct {
 	omit                           []string
 	unique                         []*link
 	idempotencyHeader, deletedFlag string
-	// budget bounds the comparison of nested shapes, which may be recursive.
-	budget int
+	// comparisonsLeft bounds the comparison of nested shapes, which may be recursive.
+	comparisonsLeft int
 }
 
 // link ties a field or an output to its member in each operation. A member may be nil.
@@ -66,7 +66,7 @@ func newBuilder(d *description, made *draft.Draft, item *route, create *operatio
 	b := &builder{
 		description: d, Draft: made, item: item, noun: nounBefore(item.key), create: create, remove: item.get("DELETE"),
 		readOnly: map[*draft.Field]bool{}, parts: map[string]*link{}, creationParts: map[string]*link{},
-		queries: map[*operation]members{}, budget: 2000,
+		queries: map[*operation]members{}, comparisonsLeft: 2000,
 	}
 	ignored := slices.Concat(annotations, d.extensions)
 	b.inputs = &jsonschema.Converter{Draft: made, Resolve: d.resolve, Ignored: ignored, Closed: true, Member: b.markInput}
@@ -89,7 +89,7 @@ func (b *builder) build() error {
 	if err := b.linkDeletion(); err != nil {
 		return err
 	}
-	b.tidy()
+	b.dropUselessOperations()
 	b.readParameters()
 	b.unique = b.uniqueFields()
 	// Some servers go on showing a deleted resource, with a flag.
@@ -186,8 +186,8 @@ func (b *builder) linkDeletion() error {
 	return nil
 }
 
-// tidy drops an update that can change nothing, and a list whose items do not tell their ids.
-func (b *builder) tidy() {
+// dropUselessOperations drops an update that can change nothing, and a list whose items do not tell their ids.
+func (b *builder) dropUselessOperations() {
 	if !slices.ContainsFunc(b.links, func(l *link) bool { return l.update != nil && !l.isOutput && !l.Immutable }) {
 		b.update = nil
 	}
@@ -195,10 +195,10 @@ func (b *builder) tidy() {
 		return
 	}
 	items := b.membersOf(b.list.item)
-	isUntold := func(l *link) bool {
+	isMissingFromItems := func(l *link) bool {
 		return !slices.Contains(b.partsIn(b.list.operation), l) && !slices.ContainsFunc(items, func(m *member) bool { return memberPath(m.name) == l.read })
 	}
-	if b.read != nil && slices.ContainsFunc(b.id, isUntold) {
+	if b.read != nil && slices.ContainsFunc(b.id, isMissingFromItems) {
 		b.Note(b.list.String(), "its items do not tell their ids, so the resource has no list")
 		b.list = listing{}
 	}

@@ -13,7 +13,7 @@ import (
 // creation can serve only one resource.
 func (d *description) findResources() {
 	items := slices.DeleteFunc(slices.Collect(maps.Values(d.routes)), func(r *route) bool { return r.get("DELETE") == nil })
-	doubt := func(r *route) int {
+	uncertainty := func(r *route) int {
 		switch {
 		case r.get("DELETE").isDeprecated():
 			return 3
@@ -25,7 +25,7 @@ func (d *description) findResources() {
 			return 0
 		}
 	}
-	slices.SortFunc(items, func(a, b *route) int { return cmp.Or(doubt(a)-doubt(b), strings.Compare(a.key, b.key)) })
+	slices.SortFunc(items, func(a, b *route) int { return cmp.Or(uncertainty(a)-uncertainty(b), strings.Compare(a.key, b.key)) })
 	resources := map[string]*builder{}
 	for _, item := range items {
 		if b := d.tryItem(item); b != nil {

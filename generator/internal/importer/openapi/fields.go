@@ -16,7 +16,7 @@ func (b *builder) addFields() {
 	for _, m := range slices.Concat(b.created.members, b.updated.members) {
 		isBound := slices.ContainsFunc(b.links, func(l *link) bool { return l.create == m || l.update == m })
 		switch {
-		case isBound, b.isServers(m) && b.shown.find(m.name) != nil:
+		case isBound, b.isSetByServer(m) && b.shown.find(m.name) != nil:
 		case len(b.id) > 0 && fold(m.name) == "new"+fold(b.id[len(b.id)-1].Source):
 			b.Note(m.name, "would change the id, and is left out")
 		default:
@@ -158,24 +158,9 @@ func (b *builder) isShown(m *member) bool {
 	return slices.ContainsFunc(b.links, func(l *link) bool { return l.read == memberPath(m.name) })
 }
 
-// eachObject visits the objects inside a root once each.
-func eachObject(root *draft.Object, visit func(*draft.Object)) {
-	seen := map[*draft.Object]bool{nil: true}
-	for queue := []*draft.Object{root}; len(queue) > 0; queue = queue[1:] {
-		if o := queue[0]; !seen[o] {
-			if seen[o] = true; o != root {
-				visit(o)
-			}
-			for _, f := range o.Fields {
-				queue = append(queue, f.Type.Element().Object)
-			}
-		}
-	}
-}
-
 // dropReadOnly removes the nested members that only the server sets.
 func (b *builder) dropReadOnly() {
-	eachObject(b.Spec, func(o *draft.Object) {
+	for _, o := range draft.ObjectsIn(b.Spec)[1:] {
 		kept := slices.DeleteFunc(slices.Clone(o.Fields), func(f *draft.Field) bool { return b.readOnly[f] })
 		if len(kept) == 0 {
 			for _, f := range o.Fields {
@@ -184,7 +169,7 @@ func (b *builder) dropReadOnly() {
 		} else if len(kept) < len(o.Fields) {
 			o.Fields, o.Rules = kept, nil
 		}
-	})
+	}
 }
 
 // compareNested marks the nested fields that no read shows, and lists the nested members that an
@@ -194,10 +179,10 @@ func (b *builder) compareNested(path []string, f *draft.Field, shown *source.Nod
 	object := f.Type.Element().Object
 	element, _ := b.elementOf(shown)
 	answer := b.membersOf(element)
-	if object == nil || len(answer) == 0 || len(path) > maxDepth || b.budget <= 0 {
+	if object == nil || len(answer) == 0 || len(path) > maxDepth || b.comparisonsLeft <= 0 {
 		return
 	}
-	b.budget -= len(answer)
+	b.comparisonsLeft -= len(answer)
 	var taken members
 	if updated != nil {
 		written, _ := b.elementOf(updated.node)
@@ -218,8 +203,8 @@ func (b *builder) compareNested(path []string, f *draft.Field, shown *source.Nod
 	}
 }
 
-// maxOutputWeight keeps another resource, which an answer holds whole, from bloating every target.
-const maxOutputWeight = 24
+// maxOutputMembers keeps another resource, which an answer holds whole, from bloating every target.
+const maxOutputMembers = 24
 
 // addOutputs makes an output of each member of a read that no field stands for.
 func (b *builder) addOutputs() {
@@ -231,7 +216,7 @@ func (b *builder) addOutputs() {
 		if update := b.updated.members.find(m.name); !b.isUpdated(update) && b.Spec.Find(m.name) == nil {
 			l.update = update
 		}
-		if b.weigh(m.node, maxOutputWeight) > maxOutputWeight {
+		if b.countMembers(m.node, maxOutputMembers) > maxOutputMembers {
 			l.Field = &draft.Field{Source: m.name, Description: m.text("description"), Type: draft.JSON(), Sensitive: b.hasSecretInside(m.node)}
 			b.Note("/properties/"+m.name, "is a large output; read as json")
 		} else {
@@ -246,12 +231,13 @@ func (b *builder) addOutputs() {
 		}
 		b.add(l)
 	}
-	loosen(b.Outputs)
-	eachObject(b.Outputs, loosen)
+	for _, o := range draft.ObjectsIn(b.Outputs) {
+		removeChecks(o)
+	}
 }
 
-// loosen removes all checks from outputs, since a server need not keep to its description.
-func loosen(o *draft.Object) {
+// removeChecks removes all checks from outputs, since a server need not keep to its description.
+func removeChecks(o *draft.Object) {
 	o.Rules = nil
 	for _, f := range o.Fields {
 		f.Required, f.Default = false, resource.Value{}

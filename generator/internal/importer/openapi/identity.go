@@ -126,7 +126,7 @@ func (b *builder) addOwnPart() error {
 		l.Required, l.Immutable = true, true
 		own := parametersIn(b.create.path)
 		b.creationParts[own[len(own)-1]] = l
-	case written != nil && !b.isServers(written):
+	case written != nil && !b.isSetByServer(written):
 		l.Field = b.partField(written, written.name)
 		l.Required, l.Immutable = written.required, true
 	case shown != nil:
@@ -204,9 +204,9 @@ func (b *builder) candidatesFor(parameter *member, all members) []string {
 	}
 }
 
-// isServers reports whether a request's member is one that the server sets, in a description that
+// isSetByServer reports whether a request's member is one that the server sets, in a description that
 // uses one schema for requests and answers and does not mark it as read-only.
-func (b *builder) isServers(m *member) bool {
+func (b *builder) isSetByServer(m *member) bool {
 	isShared := b.follow(b.created.schema) == b.follow(b.shownSchema)
 	if name := fold(m.name); name == "id" {
 		return !m.required || isShared && (b.typeOf(m.node) == "integer" || m.text("format") == "uuid")

@@ -189,17 +189,17 @@ func (d *description) canShow(written, shown *source.Node) bool {
 	return sent == got || sent == "string" && isScalar(got) || sent+got == "integernumber" || sent+got == "numberinteger"
 }
 
-// weigh counts the members in and below a schema, and stops soon after limit.
-func (d *description) weigh(schema *source.Node, limit int) int {
+// countMembers counts the members in and below a schema, and stops soon after limit.
+func (d *description) countMembers(schema *source.Node, limit int) int {
 	element, _ := d.elementOf(schema)
 	if others := d.follow(element).Get("additionalProperties"); others.Is(resource.KindMap) && limit > 0 {
-		return 1 + d.weigh(others, limit-1)
+		return 1 + d.countMembers(others, limit-1)
 	}
 	all := d.membersOf(element)
 	weight := len(all)
 	for _, m := range all {
 		if weight <= limit {
-			weight += d.weigh(m.node, limit-weight)
+			weight += d.countMembers(m.node, limit-weight)
 		}
 	}
 	return weight

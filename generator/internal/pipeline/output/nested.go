@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// meet lets a folder know another of the same run. One may be inside the other, as when the docs
+// noteIfNested remembers another folder of the same run if one is inside the other, as when the docs
 // get a folder of their own where they already are. A file then passes from one manifest to the other.
-func (f *Folder) meet(other *Folder) {
+func (f *Folder) noteIfNested(other *Folder) {
 	if !other.holdsPath(f.path) && !f.holdsPath(other.path) {
 		return
 	}

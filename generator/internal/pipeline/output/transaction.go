@@ -84,7 +84,7 @@ func Begin(ctx context.Context, dirs []string, options Options) (*Transaction, e
 	for _, folder := range t.folders {
 		for _, other := range t.folders {
 			if other != folder {
-				folder.meet(other)
+				folder.noteIfNested(other)
 			}
 		}
 	}

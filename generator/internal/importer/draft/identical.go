@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// share makes identical objects one. It splits them into classes until no two
+// mergeIdenticalObjects makes identical objects one. It splits them into classes until no two
 // of a class differ, which also ends for objects that contain themselves.
-func (d *Draft) share() {
+func (d *Draft) mergeIdenticalObjects() {
 	objects := d.objects()[2:]
 	class := make(map[*Object]int, len(objects))
 	classify := func(signature func(*Object) string) int {
@@ -49,7 +49,7 @@ func (d *Draft) share() {
 	}
 }
 
-// Signature describes an object without the objects inside it.
+// signature describes an object without the objects inside it.
 func (o *Object) signature() string {
 	var text strings.Builder
 	for _, f := range o.Fields {
