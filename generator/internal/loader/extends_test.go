@@ -101,6 +101,7 @@ func TestAReplaceableKindGivesUpItsNames(t *testing.T) {
 		thing + "kubeform: {shortNames: [ec2launchtemplates]}" + fields:            "ec2.LaunchTemplate",
 		thing + "go: {package: ecs, name: ClusterSpec}" + fields:                   "ecs.Cluster",
 		thing + "pulumi: {module: ecs, name: TaskDefinitionArgs}" + fields:         "ecs.TaskDefinition",
+		"{resource: ecs.NewCluster" + fields:                                       "ecs.Cluster",
 		"{resource: e.CsCluster" + fields:                                          "ecs.Cluster",
 		"{resource: ecs.Task, fields: {definition: {type: string, enum: [a, b]}}}": "ecs.TaskDefinition",
 		"{resource: ecs.Service, kubeform: {shortNames: [ecscluster]}}":            "ecs.Cluster",

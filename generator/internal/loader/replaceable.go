@@ -2,6 +2,7 @@ package loader
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -28,19 +29,36 @@ func (s *Schema) leaveOutClashing(diags *diag.List) {
 	s.Entries = slices.DeleteFunc(s.Entries, func(e *Entry) bool { return slices.Contains(leftOut, e) })
 }
 
-// mayClashWith spares most resources from being loaded. Each name of base starts with its module or
-// lives in a package of that name, so only a resource that spells the module out can take one.
+// mayClashWith spares most resources from being loaded. Every generated name starts with its
+// resource's name, or in Go with New and that. So to clash, two resources need names of which one
+// starts the other, or an override, which has to spell out the module of base.
 func (e *Entry) mayClashWith(base *Entry) bool {
 	if !e.topLayer.extends(base.layer) {
 		return false
+	}
+	if shareAStem(e.Name, base.Name) || shareAStem(strings.Replace(e.Name, ".New", ".", 1), base.Name) {
+		return true
 	}
 	module, _, _ := strings.Cut(base.Name, ".")
 	own := e.files
 	if e.layer == base.layer {
 		own = own[1:]
 	}
-	return strings.HasPrefix(strings.ToLower(strings.Replace(e.Name, ".", "", 1)), module) ||
-		slices.ContainsFunc(own, func(f file) bool { return bytes.Contains(bytes.ToLower(f.data), []byte(module)) })
+	return slices.ContainsFunc(own, func(f file) bool {
+		if !bytes.Contains(bytes.ToLower(f.data), []byte(module)) {
+			return false
+		}
+		node := f.parse(new(diag.List))
+		return cmp.Or(node.Get("go"), node.Get("kubeform"), node.Get("pulumi")) != nil
+	})
+}
+
+// shareAStem ignores case, the dot, and a last y, which a plural changes.
+func shareAStem(a, b string) bool {
+	stem := func(name string) string {
+		return strings.TrimSuffix(strings.ToLower(strings.Replace(name, ".", "", 1)), "y")
+	}
+	return strings.HasPrefix(stem(a), stem(b)) || strings.HasPrefix(stem(b), stem(a))
 }
 
 // warnOfClash reports whether one of the rivals takes a name of base.
