@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
 	"slices"
@@ -68,6 +69,7 @@ Default targets: ` + strings.Join(pipeline.DefaultTargets(), ", ") + "\nAll targ
 
 // collectGarbageSeldom suits work that makes much garbage and keeps little. The user's own settings win.
 func collectGarbageSeldom() {
+	runtime.MemProfileRate = 0 // nothing reads the samples, which linking pprof turns on
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(600)
 		debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 400<<20))

@@ -15,9 +15,6 @@ type Node struct {
 	kind   kind
 	scalar string
 	spread bool
-	// sum and size are set by summarize.
-	sum  uint64
-	size int
 }
 
 type kind uint8
@@ -37,7 +34,13 @@ func Map() *Node { return &Node{kind: mapKind} }
 // Block returns a map that is written with a line for each entry.
 func Block() *Node {
 	const usualEntries = 4
-	return &Node{kind: mapKind, spread: true, Keys: make([]string, 0, usualEntries), Values: make([]*Node, 0, usualEntries)}
+	var block struct { // one allocation for all three
+		node   Node
+		keys   [usualEntries]string
+		values [usualEntries]*Node
+	}
+	block.node = Node{kind: mapKind, spread: true, Keys: block.keys[:0], Values: block.values[:0]}
+	return &block.node
 }
 
 // List returns a list that is written on one line if it fits.

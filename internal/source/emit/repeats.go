@@ -1,108 +1,143 @@
 package emit
 
 import (
-	"bytes"
 	"hash/maphash"
+	"slices"
 	"strings"
 	"sync"
-
-	"go.yaml.in/yaml/v3"
 )
 
-// Repeats spares the encoder the maps that many documents have in common, such as the status
-// of every CRD. The zero value is ready, and it is safe for concurrent use.
+// Repeats gives the encoder each entry of a map only once, however many documents have it. Nine in ten
+// lines of a cloud's CRDs are repeats. The zero value is ready, and it is safe for concurrent use.
 type Repeats struct {
-	mu sync.Mutex
-	// texts holds the YAML of each map that has come up twice, and "" for one that has come up once.
-	texts map[placed]string
+	mu    sync.Mutex
+	texts map[uint64]string // the YAML of each entry, by its checksum
 }
 
-// placed identifies a map at an indentation, which decides what fits on a line.
-type placed struct {
-	sum    uint64
+// entry is a key with its value, or with none if the value's own entries follow.
+type entry struct {
+	key    string
+	value  *Node
 	indent int
+	// opensItem is set for the first entry of a map in a list.
+	opensItem bool
+	sum       uint64
 }
 
-const (
-	// standIn is what the encoder gets in place of a repeated map. Text that opens with a digit is
-	// quoted, as is text that holds a colon and a space, so nothing else ends a line in this way.
-	standIn = "0repeat"
-	// maxRepeat bounds the text of one map, and so the memory that deep nesting could take.
-	maxRepeat = 8 << 10
-	// maxSimpleKey is well below the length at which the encoder writes a key in another form.
-	maxSimpleKey = 100
+// maxSimpleKey is well below the length at which the encoder writes a key in another form.
+const maxSimpleKey = 100
+
+var (
+	seed    = maphash.MakeSeed()
+	noValue = Literal("")
 )
 
-var seed = maphash.MakeSeed()
-
-// YAML returns the same as [Node.YAML].
+// YAML returns the same as [Node.YAML] for a [Block] that is not empty.
 func (r *Repeats) YAML(n *Node, header string) []byte {
-	n.summarize()
-	c := converter{repeats: r}
-	rest := c.encode(n, 0, "")
-	out := append(make([]byte, 0, len(header)+len(rest)+c.repeatedBytes), header...)
-	for _, text := range c.repeated {
-		var before []byte
-		before, rest, _ = bytes.Cut(rest, []byte(": "+standIn+"\n"))
-		out = append(append(append(out, before...), ":\n"...), text...)
+	entries := appendEntries(nil, n, 0, false)
+	texts := r.encode(entries)
+	size := len(header)
+	for i, text := range texts {
+		size += entries[i].indent + len(text)
 	}
-	return append(out, rest...)
-}
-
-// summarize sets the checksum of n and of all inside it, and their rough sizes.
-func (n *Node) summarize() {
-	type head struct {
-		text   string
-		kind   kind
-		spread bool
-	}
-	n.sum, n.size = maphash.Comparable(seed, head{n.scalar, n.kind, n.spread}), len(n.scalar)+1
-	for i, value := range n.Values {
-		value.summarize()
-		child := [3]uint64{n.sum, value.sum}
-		if n.kind == mapKind {
-			child[2], n.size = maphash.String(seed, n.Keys[i]), n.size+len(n.Keys[i])
+	out := append(make([]byte, 0, size+size/16), header...)
+	for i, e := range entries {
+		dash := len(out) + e.indent - len("- ")
+		for line := range strings.Lines(texts[i]) {
+			out = append(append(out, strings.Repeat(" ", e.indent)...), line...)
 		}
-		n.sum, n.size = maphash.Comparable(seed, child), n.size+value.size
+		if e.opensItem {
+			out[dash] = '-'
+		}
 	}
+	return out
 }
 
-// text returns the indented lines of a map, or "" the first time that it comes up.
-func (r *Repeats) text(n *Node, indent int) string {
-	key := placed{n.sum, indent}
+// appendEntries lists the entries of a map, and those of the maps inside it, in the order of their lines.
+func appendEntries(entries []entry, n *Node, indent int, isItem bool) []entry {
+	for i, value := range n.Values {
+		e := entry{key: n.Keys[i], value: noValue, indent: indent, opensItem: isItem && i == 0}
+		isSimple := !value.isScalar() && len(e.key) <= maxSimpleKey && isPlain(e.key)
+		switch {
+		case isSimple && value.isBlock():
+			entries = appendEntries(append(entries, e), value, indent+2, false)
+		case isSimple && value.kind == listKind && len(value.Values) > 0 && !slices.ContainsFunc(value.Values, func(item *Node) bool { return !item.isBlock() }):
+			entries = append(entries, e)
+			for _, item := range value.Values {
+				entries = appendEntries(entries, item, indent+4, true)
+			}
+		default:
+			e.value = value
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+func (n *Node) isBlock() bool { return n.kind == mapKind && n.spread && len(n.Keys) > 0 }
+
+// encode returns the YAML of each entry. The new ones go to the encoder together, as one map.
+func (r *Repeats) encode(entries []entry) []string {
+	for i, e := range entries {
+		if entries[i].sum = e.value.checksum(maphash.String(seed, e.key)); !e.value.isScalar() {
+			entries[i].sum += uint64(e.indent) // which decides what fits on a line
+		}
+	}
+	texts := make([]string, len(entries))
+	var fresh []entry
+	learned := map[uint64]string{}
 	r.mu.Lock()
-	text, seen := r.texts[key]
-	if r.texts == nil {
-		r.texts = map[placed]string{}
+	for i, e := range entries {
+		if texts[i] = r.texts[e.sum]; texts[i] == "" {
+			if _, listed := learned[e.sum]; !listed {
+				fresh, learned[e.sum] = append(fresh, e), ""
+			}
+		}
 	}
-	r.texts[key] = text
 	r.mu.Unlock()
-	if !seen || text != "" {
-		return text
-	}
-	var lines strings.Builder
-	margin := strings.Repeat(" ", indent)
-	for line := range bytes.Lines(new(converter).encode(n, indent, "")) {
-		lines.WriteString(margin)
-		lines.Write(line)
-	}
+
+	rest := encodeEntries(fresh)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.texts[key] = lines.String()
-	return lines.String()
+	if r.texts == nil {
+		r.texts = map[uint64]string{}
+	}
+	for _, e := range fresh {
+		end := entryLength(rest)
+		r.texts[e.sum], rest = rest[:end], rest[end:]
+	}
+	for i, e := range entries {
+		if texts[i] == "" {
+			texts[i] = r.texts[e.sum]
+		}
+	}
+	return texts
 }
 
-// standsIn makes `to` the stand-in for the value of a key, if that value is a repeated map.
-func (c *converter) standsIn(to *yaml.Node, key string, value *Node, indent int) bool {
-	if c.repeats == nil || value.kind != mapKind || !value.spread || len(value.Keys) == 0 || value.size > maxRepeat ||
-		len(key) > maxSimpleKey || !isPlain(key) {
-		return false
+// entryLength returns where the second entry of a map starts. The further lines of
+// an entry are indented, or hold the colon after a long key.
+func entryLength(text string) int {
+	end := 0
+	for line := range strings.Lines(text) {
+		if end > 0 && line[0] != ' ' && line[0] != ':' {
+			break
+		}
+		end += len(line)
 	}
-	text := c.repeats.text(value, indent)
-	if text == "" {
-		return false
+	return end
+}
+
+func (n *Node) checksum(sum uint64) uint64 {
+	shape := uint64(len(n.Values))<<8 | uint64(n.kind)<<1
+	if n.spread {
+		shape++
 	}
-	to.Kind, to.Value = yaml.ScalarNode, standIn
-	c.repeated, c.repeatedBytes = append(c.repeated, text), c.repeatedBytes+len(text)
-	return true
+	sum = maphash.Comparable(seed, [3]uint64{sum, shape, maphash.String(seed, n.scalar)})
+	for _, key := range n.Keys {
+		sum = maphash.Comparable(seed, [2]uint64{sum, maphash.String(seed, key)})
+	}
+	for _, value := range n.Values {
+		sum = value.checksum(sum)
+	}
+	return sum
 }

@@ -2,8 +2,10 @@ package emit
 
 import (
 	"bytes"
+	"encoding/json"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -12,23 +14,27 @@ const lineWidth = 120
 
 // YAML returns the node as a document, after a header of comment lines. YAML 1.2 and the
 // YAML 1.1 of Kubernetes read it alike.
-func (n *Node) YAML(header string) []byte { return new(converter).encode(n, 0, header) }
-
-// converter hands one document to the library.
-type converter struct {
-	repeats *Repeats // may be nil
-	// repeated holds the text for each stand-in, in order.
-	repeated      []string
-	repeatedBytes int
+func (n *Node) YAML(header string) []byte {
+	var root yaml.Node
+	convert(n, &root, 0, 0)
+	return encodeYAML(&root, header)
 }
 
-func (c *converter) encode(n *Node, indent int, header string) []byte {
+// encodeEntries returns the entries as one map, each as it would look at its own indentation.
+func encodeEntries(entries []entry) string {
+	root := yaml.Node{Kind: yaml.MappingNode}
+	children := addChildren(&root, 2*len(entries))
+	for i, e := range entries {
+		convertEntry(e.key, e.value, children[2*i:], e.indent)
+	}
+	return string(encodeYAML(&root, ""))
+}
+
+func encodeYAML(root *yaml.Node, header string) []byte {
 	out := bytes.NewBufferString(header)
 	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
-	var root yaml.Node
-	c.convert(n, &root, indent, 0)
-	_ = encoder.Encode(&root) // which fails only for an unknown kind of node, or if the buffer does
+	_ = encoder.Encode(root) // which fails only for an unknown kind of node, or if the buffer does
 	return out.Bytes()
 }
 
@@ -36,7 +42,7 @@ func (c *converter) encode(n *Node, indent int, header string) []byte {
 func Quote(text string) string { return strings.TrimSuffix(string(Text(text).YAML("")), "\n") }
 
 // convert fills in the library's node, for a value that starts at a column of an indented line.
-func (c *converter) convert(n *Node, to *yaml.Node, indent, column int) {
+func convert(n *Node, to *yaml.Node, indent, column int) {
 	if n.isScalar() {
 		setScalar(to, n.scalar, n.kind)
 		return
@@ -47,18 +53,29 @@ func (c *converter) convert(n *Node, to *yaml.Node, indent, column int) {
 	if n.roomLeft(lineWidth-column) > 0 {
 		to.Style = yaml.FlowStyle
 	}
-	children := make([]yaml.Node, len(n.Keys)+len(n.Values))
-	to.Content = make([]*yaml.Node, len(children))
-	for i := range children {
-		switch to.Content[i] = &children[i]; {
-		case n.kind == listKind:
-			c.convert(n.Values[i], &children[i], indent+2, indent+1)
-		case i%2 == 0:
-			setScalar(&children[i], n.Keys[i/2], textKind)
-		case !c.standsIn(&children[i], n.Keys[i/2], n.Values[i/2], indent+2):
-			c.convert(n.Values[i/2], &children[i], indent+2, indent+len(n.Keys[i/2])+1)
+	children := addChildren(to, len(n.Keys)+len(n.Values))
+	for i, value := range n.Values {
+		if n.kind == listKind {
+			convert(value, &children[i], indent+2, indent+1)
+		} else {
+			convertEntry(n.Keys[i], value, children[2*i:], indent)
 		}
 	}
+}
+
+// convertEntry fills in the first two nodes of to.
+func convertEntry(key string, value *Node, to []yaml.Node, indent int) {
+	setScalar(&to[0], key, textKind)
+	convert(value, &to[1], indent+2, indent+len(key)+1)
+}
+
+func addChildren(to *yaml.Node, count int) []yaml.Node {
+	children := make([]yaml.Node, count)
+	to.Content = make([]*yaml.Node, count)
+	for i := range children {
+		to.Content[i] = &children[i]
+	}
+	return children
 }
 
 func setScalar(to *yaml.Node, text string, of kind) {
@@ -72,12 +89,7 @@ func setScalar(to *yaml.Node, text string, of kind) {
 func (n *Node) JSONSize() int {
 	size := len(n.scalar) + len(`"",`)
 	for i := range len(n.scalar) {
-		switch c := n.scalar[i]; {
-		case c == '"' || c == '\\' || c == '\n':
-			size++
-		case c == '<' || c == '>' || c == '&' || c < ' ':
-			size += len("u003c")
-		}
+		size += int(escapeCosts[n.scalar[i]])
 	}
 	for _, key := range n.Keys {
 		size += len(key) + len(`"":`)
@@ -87,6 +99,15 @@ func (n *Node) JSONSize() int {
 	}
 	return size
 }
+
+// escapeCosts says how many bytes more each one takes in JSON.
+var escapeCosts = func() (costs [256]uint8) {
+	for c := range byte(utf8.RuneSelf) {
+		quoted, _ := json.Marshal(string(c))
+		costs[c] = uint8(len(quoted) - len(`"c"`))
+	}
+	return costs
+}()
 
 // roomLeft returns how much of a line is free after the node.
 func (n *Node) roomLeft(room int) int {

@@ -61,7 +61,7 @@ func TestRepeatsChangeNoByte(t *testing.T) {
 	for range 2000 {
 		shared, _ := randomNode(random, 3)
 		other, _ := randomNode(random, 3)
-		inner := Block().Set("a", shared).Text("b", "c: "+standIn).Text("d", standIn)
+		inner := Block().Set("a", shared).Set(randomText(random), other).Set("b", BlockList().Append(Block().Set(randomText(random), shared).Text("c", "d")))
 		document := Block().Set("a", inner).Set(randomText(random), inner).Set("list", List(other, Block().Set("a", inner), Block().Set("b", inner)))
 		for range 3 {
 			if got, want := repeats.YAML(document, "# header\n"), document.YAML("# header\n"); string(got) != string(want) {

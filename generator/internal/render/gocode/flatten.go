@@ -11,8 +11,8 @@ import (
 // moved to a declaration of its own at the end of the file, and moved back afterwards.
 type flattened struct {
 	source []byte
-	// items says for each gap which of the declarations fills it.
-	items []int
+	// gaps says for each run of such items which of the declarations fill it.
+	gaps [][]int
 }
 
 const (
@@ -24,10 +24,11 @@ func flatten(source string) flattened {
 	flat := flattened{source: make([]byte, 0, len(source)+len(source)/8)}
 	var moved []string
 	numbers := map[string]int{}
+	inGap := false
 	for line := range strings.Lines(source) {
 		item, isItem := strings.CutSuffix(line, ",\n")
 		if !isItem || !strings.HasPrefix(item, "{") {
-			flat.source = append(flat.source, line...)
+			flat.source, inGap = append(flat.source, line...), false
 			continue
 		}
 		number, known := numbers[item]
@@ -35,7 +36,11 @@ func flatten(source string) flattened {
 			number, moved = len(moved), append(moved, item)
 			numbers[item] = number
 		}
-		flat.source, flat.items = append(flat.source, gap...), append(flat.items, number)
+		if !inGap {
+			flat.source, flat.gaps, inGap = append(flat.source, gap...), append(flat.gaps, nil), true
+		}
+		last := &flat.gaps[len(flat.gaps)-1]
+		*last = append(*last, number)
 	}
 	for _, item := range moved {
 		flat.source = append(append(flat.source, declaration...), item...)
@@ -45,16 +50,20 @@ func flatten(source string) flattened {
 
 // restore moves the items back in the formatted file.
 func (f flattened) restore(formatted []byte) []byte {
-	if len(f.items) == 0 {
+	if len(f.gaps) == 0 {
 		return formatted
 	}
 	parts := bytes.Split(formatted, []byte(declaration))
 	rest, moved := parts[0], parts[1:]
 	out := make([]byte, 0, len(formatted)+len(formatted)/4)
-	for _, number := range f.items {
-		var before []byte
-		before, rest, _ = bytes.Cut(rest, []byte("\t"+gap))
-		out = append(append(append(append(out, before...), '\t'), bytes.TrimSpace(moved[number])...), ",\n"...)
+	for _, numbers := range f.gaps {
+		end := bytes.Index(rest, []byte("\t"+gap)) + 1
+		start := bytes.LastIndexByte(rest[:end], '\n') + 1
+		out = append(out, rest[:start]...)
+		for _, number := range numbers {
+			out = append(append(append(out, rest[start:end]...), bytes.TrimSpace(moved[number])...), ",\n"...)
+		}
+		rest = rest[end+len(gap):]
 	}
 	return append(append(out, bytes.TrimRight(rest, "\n")...), '\n')
 }

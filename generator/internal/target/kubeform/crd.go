@@ -45,11 +45,10 @@ func expand(r *model.Resource, maxDepth int, opaque bool) *crd {
 // renderCRD gives up detail step by step, until the CRD can be stored.
 func renderCRD(r *model.Resource, repeats *emit.Repeats) ([]byte, diag.List) {
 	c := expand(r, anyDepth, false)
-	whole := c.document()
-	if c.terse = whole == nil || whole.JSONSize() > maxApplyBytes; c.terse {
-		whole = c.document()
+	w := write(c.document(), repeats)
+	if c.terse = w == nil || w.jsonBytes > maxApplyBytes; c.terse {
+		w = write(c.document(), repeats)
 	}
-	w := write(whole, repeats)
 	if w == nil {
 		c = expand(r, anyDepth, true)
 		if w = write(c.document(), repeats); w != nil {
