@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/facetgen/facet/generator/internal/cli"
+	"github.com/facetgen/facet/generator/internal/cli/serve"
 	"github.com/facetgen/facet/generator/internal/pipeline"
 	"github.com/facetgen/facet/generator/internal/pipeline/config"
 	"github.com/facetgen/facet/generator/internal/pipeline/withpulumi"
@@ -81,4 +82,4 @@ func Generate(ctx context.Context, options Options) (Result, error) {
 
 // Main runs the facet command with the process's arguments and streams, and
 // returns its exit status. It stops at an interrupt, and at once at a second one.
-func Main() int { return cli.Main(withpulumi.Targets) }
+func Main() int { return cli.Main(cli.Extras{Pulumi: withpulumi.Targets, Serve: serve.Run}) }

@@ -20,7 +20,7 @@ import (
 func expect(t *testing.T, status int, line string, fragments ...string) (string, string) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	if got := Run(t.Context(), withpulumi.Targets, strings.Fields(line), &stdout, &stderr); got != status {
+	if got := Run(t.Context(), Extras{Pulumi: withpulumi.Targets}, strings.Fields(line), &stdout, &stderr); got != status {
 		t.Fatalf("facet %s: status %d, want %d\n%s%s", line, got, status, &stdout, &stderr)
 	}
 	for _, fragment := range fragments {

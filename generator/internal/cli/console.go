@@ -12,7 +12,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/facetgen/facet/generator/internal/model/names"
-	"github.com/facetgen/facet/generator/internal/target"
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/source/emit"
 )
@@ -29,8 +28,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 type console struct {
 	stdout, stderr io.Writer
 	terminal       bool // stderr is one
-	pulumi         map[string]target.New
-	lite           bool
+	extras         Extras
 
 	mu       sync.Mutex
 	barShown bool
@@ -41,8 +39,10 @@ func newConsole(stdout, stderr io.Writer) *console {
 	return &console{stdout: stdout, stderr: stderr, terminal: ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
 }
 
+func (c *console) isLite() bool { return c.extras.Pulumi == nil }
+
 func (c *console) program() string {
-	if c.lite {
+	if c.isLite() {
 		return "facet-lite"
 	}
 	return "facet"

@@ -52,7 +52,7 @@ Default targets: ` + strings.Join(pipeline.DefaultTargets(), ", ") + "\nAll targ
 			}
 			defer stop()
 		}
-		options := pipeline.Options{Pulumi: c.pulumi, Check: *check, Force: *force, Progress: c.progress("generating"),
+		options := pipeline.Options{Pulumi: c.extras.Pulumi, Check: *check, Force: *force, Progress: c.progress("generating"),
 			Waiting: func(dir string) { c.notef("waiting for another run that uses %s", dir) }}
 		if !*noCache {
 			options.CacheDir = cache.DefaultDir()

@@ -45,7 +45,7 @@ No file is overwritten, so run it again to add programs with --main.`,
 			if !slices.Contains(scaffold.Mains, name) {
 				return usagef("unknown program %q; there are %q", name, scaffold.Mains)
 			}
-			if name == "provider" && c.lite {
+			if name == "provider" && c.isLite() {
 				return usagef("a Pulumi provider needs the target pulumi, which facet has and facet-lite has not")
 			}
 		}
@@ -125,7 +125,7 @@ func (f *initFlags) project(c *console) ([]target.File, error) {
 	if slices.Contains(f.mains, "terraform") {
 		targets = append(pipeline.DefaultTargets(), "terraform")
 	}
-	if c.lite {
+	if c.isLite() {
 		if targets == nil {
 			targets = pipeline.DefaultTargets()
 		}

@@ -140,7 +140,7 @@ func TestLite(t *testing.T) {
 	lite := func(status int, line, want string) {
 		t.Helper()
 		var out strings.Builder
-		if got := Run(t.Context(), nil, strings.Fields(line), &out, &out); got != status || !strings.Contains(out.String(), want) {
+		if got := Run(t.Context(), Extras{}, strings.Fields(line), &out, &out); got != status || !strings.Contains(out.String(), want) {
 			t.Errorf("facet-lite %s: status %d, want %d and %q in\n%s", line, got, status, want, &out)
 		}
 	}
@@ -148,6 +148,7 @@ func TestLite(t *testing.T) {
 	lite(0, "generate", "written")
 	expect(t, 0, "generate --check")
 	lite(1, "generate --target go,sdk-nodejs", "run facet")
+	lite(1, "serve", "run facet serve")
 	lite(0, "generate --schema schema --out other", "leaves out the default target pulumi")
 	files := foldertest.Read(t, ".")
 	if !strings.Contains(files["facet_generate.go"], "go tool facet-lite generate") {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net"
 	"os"
 	"os/signal"
 	"strings"
@@ -17,19 +18,27 @@ import (
 	"github.com/facetgen/facet/internal/diag"
 )
 
+// Extras are the parts of facet that take long to compile. facet-lite has none of them.
+type Extras struct {
+	// Pulumi holds the targets that need Pulumi's packages.
+	Pulumi map[string]target.New
+	// Serve is the web server of `facet serve`.
+	Serve func(context.Context, net.Listener, []Preview) error
+}
+
 // Main is [Run] with the process's arguments and streams. It stops at an interrupt, and at once at a second one.
-func Main(pulumi map[string]target.New) int {
+func Main(extras Extras) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
-	return Run(ctx, pulumi, os.Args[1:], os.Stdout, os.Stderr)
+	return Run(ctx, extras, os.Args[1:], os.Stdout, os.Stderr)
 }
 
 // Run runs the command and returns its exit status: 0 for success, 1 for bad
-// input, a difference or a failure, and 2 for wrong usage. Without the targets for Pulumi, it is facet-lite.
-func Run(ctx context.Context, pulumi map[string]target.New, args []string, stdout, stderr io.Writer) int {
+// input, a difference or a failure, and 2 for wrong usage.
+func Run(ctx context.Context, extras Extras, args []string, stdout, stderr io.Writer) int {
 	c := newConsole(stdout, stderr)
-	c.pulumi, c.lite = pulumi, pulumi == nil
+	c.extras = extras
 	root := rootCommand(c)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetOut(stdout)

@@ -6,23 +6,30 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/facetgen/facet/generator/internal/cli/serve"
 	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/generator/internal/pipeline"
 	"github.com/facetgen/facet/generator/internal/pipeline/config"
 )
 
-const watchInterval = 250 * time.Millisecond
+// Preview is one site for `facet serve` to show.
+type Preview struct {
+	// Dir is where Build writes the site.
+	Dir string
+	// Build generates the site. When it fails, it leaves Dir as it was.
+	Build func(context.Context) error
+	// Sources returns the folders that the site is made from.
+	Sources func() []string
+	// Serving is called with the site's address, after its first build.
+	Serving func(url string)
+}
 
 func serveCommand(c *console) *cobra.Command {
 	cmd := &cobra.Command{
@@ -43,6 +50,9 @@ Nothing is written to the output folder.`,
 	)
 	_ = cmd.MarkFlagDirname("templates")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if c.isLite() {
+			return errors.New("facet-lite has no web server; run facet serve, or generate the target site and open its index.html")
+		}
 		jobs, err := flags.jobs()
 		if err != nil {
 			return err
@@ -65,49 +75,22 @@ Nothing is written to the output folder.`,
 	return cmd
 }
 
-// servePreviews serves one job at the top, or several under their numbers, until ctx ends.
 func servePreviews(ctx context.Context, c *console, listener net.Listener, jobs []config.Job) error {
 	scratch, err := os.MkdirTemp("", "facet-serve-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	var watchers sync.WaitGroup
-	defer watchers.Wait()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-
-	mux := http.NewServeMux()
 	var building sync.Mutex // keeps one build's messages together
+	previews := make([]Preview, len(jobs))
 	for i, job := range jobs {
-		prefix := ""
-		if len(jobs) > 1 {
-			prefix = "/" + strconv.Itoa(i+1)
-		}
-		site := previewOf(c, job, filepath.Join(scratch, strconv.Itoa(i)), &building)
-		mux.Handle(prefix+"/", http.StripPrefix(prefix, site))
-		ready := make(chan struct{})
-		watchers.Go(func() { site.Watch(ctx, watchInterval, func() { close(ready) }) })
-		select {
-		case <-ready:
-		case <-ctx.Done():
-			return nil
-		}
-		fmt.Fprintf(c.stdout, "Serving %s at http://%s%s/\n", job.Schema, listener.Addr(), prefix)
+		previews[i] = previewOf(c, job, filepath.Join(scratch, strconv.Itoa(i)), &building)
 	}
-	if len(jobs) > 1 {
-		mux.Handle("/{$}", http.RedirectHandler("/1/", http.StatusFound))
-	}
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
-	context.AfterFunc(ctx, func() { _ = server.Close() })
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return c.extras.Serve(ctx, listener, previews)
 }
 
 // previewOf returns the site of a job, whose output and cache are both in scratch.
-func previewOf(c *console, job config.Job, scratch string, building *sync.Mutex) *serve.Site {
+func previewOf(c *console, job config.Job, scratch string, building *sync.Mutex) Preview {
 	if job.ImportPath == "" && job.Out != "" {
 		job.ImportPath, _ = config.ImportPathOf(job.Out) // without one, examples show a placeholder
 	}
@@ -119,8 +102,9 @@ func previewOf(c *console, job config.Job, scratch string, building *sync.Mutex)
 			sources = append(sources, dir)
 		}
 	}
-	return &serve.Site{
-		Dir: filepath.Join(job.Out, "site"),
+	return Preview{
+		Serving: func(url string) { fmt.Fprintf(c.stdout, "Serving %s at %s\n", job.Schema, url) },
+		Dir:     filepath.Join(job.Out, "site"),
 		Build: func(ctx context.Context) error {
 			building.Lock()
 			defer building.Unlock()

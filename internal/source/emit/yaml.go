@@ -22,12 +22,17 @@ func (n *Node) YAML(header string) []byte {
 
 // encodeEntries returns the entries as one map, each as it would look at its own indentation.
 func encodeEntries(entries []entry) string {
-	root := yaml.Node{Kind: yaml.MappingNode}
-	children := addChildren(&root, 2*len(entries))
-	for i, e := range entries {
-		convertEntry(e.key, e.value, children[2*i:], e.indent)
+	const batch = 32 // the encoder keeps all that it has written, in a list that it copies to grow
+	var text strings.Builder
+	for some := range slices.Chunk(entries, batch) {
+		root := yaml.Node{Kind: yaml.MappingNode}
+		children := addChildren(&root, 2*len(some))
+		for i, e := range some {
+			convertEntry(e.key, e.value, children[2*i:], e.indent)
+		}
+		text.Write(encodeYAML(&root, ""))
 	}
-	return string(encodeYAML(&root, ""))
+	return text.String()
 }
 
 func encodeYAML(root *yaml.Node, header string) []byte {

@@ -12,16 +12,13 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/facetgen/facet/generator/internal/cli"
 )
 
 // Site is one site to preview. Its fields must not change once it is in use.
 type Site struct {
-	// Dir is where Build writes the site.
-	Dir string
-	// Build generates the site. When it fails, it leaves Dir as it was.
-	Build func(context.Context) error
-	// Sources returns the folders that the site is made from.
-	Sources func() []string
+	cli.Preview
 
 	mutex sync.Mutex
 	state state

@@ -11,20 +11,22 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/facetgen/facet/generator/internal/cli"
 )
 
 func TestPreviewFollowsItsSource(t *testing.T) {
 	source, out := t.TempDir(), t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
 		builds := 0
-		site := &Site{Dir: out, Sources: func() []string { return []string{source} }, Build: func(context.Context) error {
+		site := &Site{Preview: cli.Preview{Dir: out, Sources: func() []string { return []string{source} }, Build: func(context.Context) error {
 			builds++
 			text, _ := os.ReadFile(filepath.Join(source, "text"))
 			if string(text) == "wrong" {
 				return errors.New("text:1: <b> is wrong")
 			}
 			return os.WriteFile(filepath.Join(out, "index.html"), text, 0o600)
-		}}
+		}}}
 		save := func(name, text string) {
 			if err := os.WriteFile(filepath.Join(source, name), []byte(text), 0o600); err != nil {
 				t.Fatal(err)

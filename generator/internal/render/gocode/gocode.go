@@ -4,7 +4,6 @@ package gocode
 import (
 	"fmt"
 	"go/format"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -79,24 +78,27 @@ func Lines(items ...jen.Code) *jen.Statement {
 // Key returns `name: value`. Unlike jen.Dict it keeps its place, and costs no second rendering.
 func Key(name string, value jen.Code) *jen.Statement { return jen.Id(name + ":").Add(value) }
 
-// String returns a string literal, in backquotes where that spares escapes.
-func String(text string) *jen.Statement {
+// String returns a string literal.
+func String(text string) *jen.Statement { return jen.Id(Quote(text)) }
+
+// Quote spells a string literal, in backquotes where that spares escapes.
+func Quote(text string) string {
 	quoted := strconv.Quote(text)
-	if len(quoted) > len(text)+2 && strconv.CanBackquote(text) && !slices.ContainsFunc([]rune(text), isInvisible) {
-		quoted = "`" + text + "`"
+	if len(quoted) > len(text)+2 && strconv.CanBackquote(text) && !strings.ContainsFunc(text, isInvisible) {
+		return "`" + text + "`"
 	}
-	return jen.Id(quoted)
+	return quoted
 }
 
 func isInvisible(r rune) bool { return !strconv.IsPrint(r) }
 
 // Strings returns a []string literal.
 func Strings(texts []string) *jen.Statement {
-	items := make([]jen.Code, len(texts))
+	items := make([]string, len(texts))
 	for i, text := range texts {
-		items[i] = String(text)
+		items[i] = Quote(text)
 	}
-	return jen.Id("[]string").Values(items...)
+	return jen.Id("[]string{" + strings.Join(items, ", ") + "}")
 }
 
 // Value returns an expression for a [resource.Value].

@@ -156,13 +156,13 @@ func typeFields(t *resource.Type) literal {
 
 func (l *literal) bound(name string, bound *float64) {
 	if bound != nil {
-		l.add(name, jen.Id("new("+gocode.Float(*bound)+")"))
+		l.spelt(name, "new("+gocode.Float(*bound)+")")
 	}
 }
 
 func (l *literal) size(name string, size *int) {
 	if size != nil {
-		l.add(name, jen.Id("new("+strconv.Itoa(*size)+")"))
+		l.spelt(name, "new("+strconv.Itoa(*size)+")")
 	}
 }
 

@@ -14,15 +14,18 @@ type literal []jen.Code
 
 func (l *literal) add(name string, value jen.Code) { *l = append(*l, gocode.Key(name, value)) }
 
+// spelt adds a value that needs no import. One token costs jennifer a third of what three do.
+func (l *literal) spelt(name, value string) { *l = append(*l, jen.Id(name+": "+value)) }
+
 func (l *literal) text(name, value string) {
 	if value != "" {
-		l.add(name, gocode.String(value))
+		l.spelt(name, gocode.Quote(value))
 	}
 }
 
 func (l *literal) flag(name string, value bool) {
 	if value {
-		l.add(name, jen.True())
+		l.spelt(name, "true")
 	}
 }
 
