@@ -134,8 +134,6 @@ type crd struct {
 	size int
 }
 
-const largest = 10
-
 // validateCRDs runs Kubernetes' validation on each CRD, and moves the largest into keep.
 func validateCRDs(t *testing.T, dir string, want int, keep string) []crd {
 	t.Helper()
@@ -174,5 +172,8 @@ func bySize(crds []crd) []crd {
 		seen[filepath.Base(c.path)] = true
 		return repeated
 	})
-	return crds[:min(len(crds), largest)]
+	if *all {
+		return crds[:min(len(crds), 10)]
+	}
+	return crds[:min(len(crds), harness.ByTier(2, 10))]
 }

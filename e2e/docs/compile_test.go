@@ -35,7 +35,7 @@ func TestGoExamplesCompile(t *testing.T) {
 				}
 			}
 		}
-		harness.Run(t, dir, nil, "go", "build", "./examples")
+		harness.Run(t, dir, nil, "go", "build", harness.Unoptimised, "./examples")
 
 		var source strings.Builder
 		for _, file := range glob(t, dir, "out", "pulumi", "sdk", "go", "*", "*", "*.go") {

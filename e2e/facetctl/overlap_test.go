@@ -13,8 +13,8 @@ import (
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
-// rounds is how often each overlap is run. The tag slow raises it.
-var rounds = 2
+// rounds is how often each overlap is run.
+var rounds = harness.ByTier(1, 20)
 
 // overlap has the manifest that is applied beforehand, if any, and what the nth of the overlapping runs applies and would leave.
 type overlap struct {

@@ -100,7 +100,7 @@ func (s *shop) expectNothingLeft() {
 const shopCreations = "CreateCluster CreateFleet CreateLaunchTemplate CreateService RegisterTaskDefinition"
 
 func TestTheShop(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range harness.ByTier[uint64](1, 3) {
 		t.Run(fmt.Sprint("order ", seed), func(t *testing.T) {
 			s := newShop(t, seed)
 			s.apply()

@@ -153,7 +153,7 @@ func TestBundledKinds(t *testing.T) {
 		ec2.LaunchTemplateDescriptor: validateAs[ec2.LaunchTemplateSpec],
 	} {
 		t.Run(d.Kind, func(t *testing.T) {
-			cases := 1250
+			cases := harness.ByTier(400, 1250)
 			if len(specgen.RuleIDs(d.Spec)) < 10 {
 				cases = 250 // enough to break each of so few rules
 			}

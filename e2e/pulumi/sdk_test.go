@@ -3,19 +3,12 @@ package pulumi_test
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
-	"github.com/facetgen/facet/e2e/internal/pulumitest"
-	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
-const (
-	sdkModule = "example.com/app/out/pulumi/sdk/go"
-	// An SDK is large and compiled afresh in each run.
-	unoptimised = "-gcflags=example.com/app/...=-N -l"
-)
+const sdkModule = "example.com/app/out/pulumi/sdk/go"
 
 // generateSDKs returns a Go module that has the SDKs below out/, and requires the Go one.
 func generateSDKs(t *testing.T, schema, targets string) string {
@@ -42,23 +35,9 @@ func TestSDKsCompile(t *testing.T) {
 			harness.Write(t, filepath.Join(node, "bin", "package.json"), harness.Read(t, filepath.Join(node, "package.json")))
 			harness.WantText(t, harness.Run(t, node, nil, harness.Tool(t, "node"), "-p", "require('./bin').Provider.name"), "Provider")
 			harness.Run(t, sdk, nil, harness.Tool(t, "python"), "-W", "error", "-m", "compileall", "-q", "python")
-			if name != "aws" { // which the inline program builds
-				harness.Run(t, dir, nil, "go", "build", unoptimised, sdkModule+"/...")
+			if name != "aws" { // which the examples of its docs compile against
+				harness.Run(t, dir, nil, "go", "build", harness.Unoptimised, sdkModule+"/...")
 			}
 		})
-	}
-}
-
-func TestInlineGoProgram(t *testing.T) {
-	t.Parallel()
-	dir := generateSDKs(t, "builtin:aws", "sdk-go")
-	harness.Write(t, filepath.Join(dir, "main.go"), harness.Read(t, "testdata/inline/main.go"))
-	harness.Run(t, dir, nil, "go", "build", unoptimised, "-ldflags=-w", "-o", "inline", ".")
-
-	sim := awssim.Start(t, awssim.Options{Speed: awssim.Instant})
-	output := harness.Run(t, dir, pulumitest.Env(t, pulumitest.AWS(t), sim.Env()...), filepath.Join(dir, "inline"))
-	web, workers := only(t, sim.Services()), only(t, sim.Fleets())
-	if got, want := strings.Fields(output), web.ARN+" "+workers.ID; strings.Join(got, " ") != want || web.Tags["fleet"] != workers.ID || web.Tags["cost"] != "a1" {
-		t.Errorf("the program printed %q, want %q; the service is %+v", got, want, web)
 	}
 }

@@ -29,7 +29,7 @@ func simulator(t testing.TB, options awssim.Options) (sim *awssim.Simulator, env
 
 func underBoth(t *testing.T, options awssim.Options, test func(t *testing.T, a account)) {
 	t.Parallel()
-	for _, cli := range tftest.CLIs {
+	for _, cli := range harness.ByTier(tftest.CLIs[:1], tftest.CLIs) {
 		t.Run(cli, func(t *testing.T) {
 			t.Parallel()
 			sim, env := simulator(t, options)

@@ -15,9 +15,6 @@ import (
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
-// replaceToo adds a step in which facetctl waits half a minute to be sure that a resource is gone.
-var replaceToo bool
-
 // application is the tutorial's manifests and program, on a simulator that refuses what is made too early.
 type application struct {
 	*testing.T
@@ -76,7 +73,7 @@ func (a *application) live(parallel string) {
 	a.run(0, "apply", parallel)
 	a.expectServing("nginx:1.29", 5)
 
-	if replaceToo {
+	if harness.Slow { // facetctl waits half a minute to be sure that a resource is gone
 		// AWS drops the scalable target and the policy with the service that is replaced.
 		a.edit("launchType: FARGATE", "launchType: EC2")
 		a.edit("assignPublicIP: true", "assignPublicIP: false")

@@ -159,6 +159,14 @@ func Facet(t testing.TB, dir string, args ...string) string {
 	return Run(t, dir, nil, Command(t, "facet"), args...)
 }
 
+// ByTier returns how much of a test to run: quick for `make e2e`, and slow for `make e2e-all`.
+func ByTier[T any](quick, slow T) T {
+	if Slow {
+		return slow
+	}
+	return quick
+}
+
 // Must fails the test on an error.
 func Must(t testing.TB, err error) {
 	t.Helper()

@@ -22,6 +22,10 @@ func Read(t testing.TB, path string) string {
 	return string(data)
 }
 
+// Unoptimised is a flag for `go build` in a [Module] called example.com/app. Optimising finds
+// no fault, and takes most of the time for a large package that each run compiles afresh.
+const Unoptimised = "-gcflags=example.com/app/...=-N -l -dwarf=false"
+
 // Module returns the folder of a new Go module that uses this checkout of Facet.
 // It has the end-to-end module's requirements, so it builds from the same cache.
 func Module(t testing.TB, path string) string {

@@ -16,11 +16,13 @@ import (
 	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
+var extras = Extras{Pulumi: withpulumi.Targets}
+
 // expect runs the command, and returns both streams, stdout first.
 func expect(t *testing.T, status int, line string, fragments ...string) (string, string) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	if got := Run(t.Context(), Extras{Pulumi: withpulumi.Targets}, strings.Fields(line), &stdout, &stderr); got != status {
+	if got := Run(t.Context(), extras, strings.Fields(line), &stdout, &stderr); got != status {
 		t.Fatalf("facet %s: status %d, want %d\n%s%s", line, got, status, &stdout, &stderr)
 	}
 	for _, fragment := range fragments {
@@ -62,7 +64,7 @@ func TestWrongUsageIsStatus2(t *testing.T) {
 }
 
 func TestHelpVersionAndCompletion(t *testing.T) {
-	for _, cmd := range withSubcommands(rootCommand(&console{})) {
+	for _, cmd := range withSubcommands(rootCommand(&console{extras: extras})) {
 		expect(t, 0, strings.TrimPrefix(cmd.CommandPath(), "facet")+" --help", "Examples:")
 	}
 	expect(t, 0, "version", "facet ")

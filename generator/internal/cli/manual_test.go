@@ -43,7 +43,7 @@ func TestFlags(t *testing.T) {
 	for _, page := range readManual(t) {
 		manual.WriteString(page)
 	}
-	for _, cmd := range withSubcommands(rootCommand(&console{})) {
+	for _, cmd := range withSubcommands(rootCommand(&console{extras: extras})) {
 		fmt.Fprintln(&listing, cmd.CommandPath())
 		if !strings.Contains(manual.String(), cmd.CommandPath()) {
 			t.Errorf("the manual lacks %s", cmd.CommandPath())
@@ -64,7 +64,7 @@ func TestEveryCommandLineThatIsShownParses(t *testing.T) {
 	for _, page := range readManual(t) {
 		scripts = append(scripts, fences.In(page, "sh")...)
 	}
-	for _, cmd := range withSubcommands(rootCommand(&console{})) {
+	for _, cmd := range withSubcommands(rootCommand(&console{extras: extras})) {
 		scripts = append(scripts, cmd.Example+"\n")
 	}
 	lines := commandsIn(scripts...)
@@ -72,7 +72,7 @@ func TestEveryCommandLineThatIsShownParses(t *testing.T) {
 		t.Errorf("only %d commands were found", len(lines))
 	}
 	for _, line := range lines {
-		cmd, args, err := rootCommand(&console{}).Find(strings.Fields(line))
+		cmd, args, err := rootCommand(&console{extras: extras}).Find(strings.Fields(line))
 		if err == nil {
 			err = cmd.ParseFlags(args)
 		}

@@ -1,5 +1,0 @@
-//go:build slow
-
-package facetctl
-
-func init() { rounds = 20 }

@@ -1,5 +1,0 @@
-//go:build slow
-
-package tutorial
-
-func init() { replaceToo = true }
