@@ -141,7 +141,7 @@ func (b *batch) planLinked(ctx context.Context, j *job) (*lifecycle.Plan, error)
 	}
 	req := b.requestFor(j)
 	req.Spec = present
-	return j.engine.Foresee(ctx, req, foreseen, b.replace)
+	return j.engine.PlanWithUnknowns(ctx, req, foreseen, b.replace)
 }
 
 // findBeforeMove gives a job without a record the resource that its references lead to now, if they

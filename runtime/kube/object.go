@@ -64,7 +64,7 @@ func readObjectOf(d *resource.Descriptor, raw *unstructured.Unstructured) (*obje
 	if err != nil {
 		return nil, fmt.Errorf("reading the object: %w", err)
 	}
-	o.violations = plan.Excuse(o.violations, engine.Inherited(d, resource.Kubeform, o.spec, &o.State.Record))
+	o.violations = plan.WithoutInherited(o.violations, engine.Inherited(d, resource.Kubeform, o.spec, &o.State.Record))
 	return o, nil
 }
 

@@ -205,7 +205,7 @@ func (r *reconciler) apply(ctx context.Context, o *object) (next, error) {
 		return next{}, err
 	}
 	request.Force = o.redeploys()
-	request.Unasked = o.wish() == o.Answered
+	request.IsResync = o.wish() == o.Answered
 	out, err := r.step(ctx, o, eng, location, request)
 	o.noteAnswer(out, err)
 	o.Redeploying = request.Force && o.State.InProgress()
@@ -348,7 +348,7 @@ func (r *reconciler) step(ctx context.Context, o *object, eng *engine.Engine, lo
 		o.announceEffects(ctx, eng, request, out.Plan)
 	}
 	// A failure stays on show while it is tried again, and a timeout while its rollout is still watched.
-	isOverdue := request.Unasked && o.State.Release != nil && o.State.Release.Failure != ""
+	isOverdue := request.IsResync && o.State.Release != nil && o.State.Release.Failure != ""
 	retrying := o.current(kubeapi.ConditionStalled) != nil && (out.After == 0 || isOverdue)
 	if !out.Done && !retrying && !checking {
 		o.reportProgress(out.Progress)

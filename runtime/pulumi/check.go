@@ -38,7 +38,7 @@ func (s *server) Check(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckRe
 	var inherited []resource.Violation
 	if len(violations) > 0 && len(req.GetOlds().GetFields()) > 0 {
 		inherited = plan.Inherited(d.Spec, resource.Pulumi, d.Spec.Normalize(spec), canonical(d.Spec, fromWire(req.GetOlds())))
-		violations = plan.Excuse(violations, inherited)
+		violations = plan.WithoutInherited(violations, inherited)
 	}
 	for _, warning := range plan.RuleWarnings(d.Spec, resource.Pulumi, spec, inherited) {
 		s.host.warn(ctx, req.GetUrn(), warning)

@@ -124,7 +124,7 @@ func (a *applying) create(ctx context.Context) error {
 	if req.Owner != a.private.Owner {
 		req.Owner += "#creating"
 	}
-	req.Record.Carried = a.heritage()
+	req.Record.Carried = a.carriedValues()
 	outcome, err := a.run(ctx, req, a.planned, "create")
 	if conflict, ok := errors.AsType[*lifecycle.ConflictError](err); ok {
 		return fmt.Errorf("%s already exists\nIf the plan shows it as replaced or deposed, do not import it: see \"Replacements\" in Facet's page on Terraform. "+
@@ -144,15 +144,15 @@ func (a *applying) create(ctx context.Context) error {
 	return err
 }
 
-// heritage returns what the configuration leaves to the cloud, as the last holder of the name had it.
+// carriedValues returns what the configuration leaves to the cloud, as the last holder of the name had it.
 // Terraform does not say which resource a creation replaces.
-func (a *applying) heritage() resource.Value {
+func (a *applying) carriedValues() resource.Value {
 	stored, _ := a.deleted.Load(deletion{a.Name, a.engine.Name(a.spec)})
 	old, found := stored.(private)
 	if !found {
 		return resource.Value{}
 	}
-	return a.engine.Heritage(engine.Request{Spec: a.spec, Record: old.Record}, old.stored())
+	return a.engine.CarriedValues(engine.Request{Spec: a.spec, Record: old.Record}, old.stored())
 }
 
 // withdraw deletes a new resource that has failed for good, and reports whether it did. Terraform would replace

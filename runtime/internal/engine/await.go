@@ -13,9 +13,9 @@ import (
 	"github.com/facetgen/facet/runtime/wait"
 )
 
-// await reads the resource once, and judges it.
+// await reads the resource once, and decides whether the operation is done, has failed or must wait.
 func (s *stepper) await(ctx context.Context) error {
-	live, namesake, err := s.readHeld(ctx)
+	live, namesake, err := s.readCurrent(ctx)
 	if err != nil {
 		return err
 	}
@@ -28,19 +28,19 @@ func (s *stepper) await(ctx context.Context) error {
 		}
 	}
 	if !isAlive(live) {
-		return s.vanished(ctx, live)
+		return s.handleMissing(ctx, live)
 	}
 	s.state.ID = live.ID
-	return s.judge(ctx, live)
+	return s.judgeRead(ctx, live)
 }
 
-// confirmCreation checks that a creation made a resource, and was not answered with one from
-// an earlier use of its token. It reports whether that has settled the step.
+// confirmCreation checks that a creation made a new resource. A cloud may instead answer with the resource
+// from an earlier use of the same client token. It returns true if the caller must end the step.
 func (s *stepper) confirmCreation(ctx context.Context, live *lifecycle.Live) (settled bool, err error) {
 	named := s.state.Creation.Name != ""
 	switch {
 	case named && isAlive(live) && s.isForeign(live):
-		s.dropNew()
+		s.forgetNewResource()
 		s.state.Creation = nil
 		return true, s.conflictWith(live)
 	case named && !isAlive(live) && s.sinceWrite() < s.traits.Consistency:
@@ -48,7 +48,7 @@ func (s *stepper) confirmCreation(ctx context.Context, live *lifecycle.Live) (se
 	case named && !isAlive(live), s.isForeign(live):
 		return true, s.nextToken(live.ID)
 	case !isAlive(live):
-		if isNew, err := s.endedAtOnce(ctx, live); err != nil {
+		if isNew, err := s.isNewButEnded(ctx, live); err != nil {
 			return true, err
 		} else if !isNew {
 			return true, s.nextToken(live.ID)
@@ -58,16 +58,16 @@ func (s *stepper) confirmCreation(ctx context.Context, live *lifecycle.Live) (se
 	return false, nil
 }
 
-// endedAtOnce tells a new resource that is already over from an old one that its token led
-// to: planning passed over each old one that a search can see.
-func (s *stepper) endedAtOnce(ctx context.Context, live *lifecycle.Live) (bool, error) {
+// isNewButEnded reports whether a deleted resource was made by this creation, and not by an earlier use of its
+// token. Planning has already skipped the token of each earlier resource that a search can find.
+func (s *stepper) isNewButEnded(ctx context.Context, live *lifecycle.Live) (bool, error) {
 	if live.Created.IsZero() {
 		return false, nil
 	}
 	if live.Created.After(s.work.Since) {
 		return true, nil
 	}
-	if s.predates(live) {
+	if s.isOlderThanOperation(live) {
 		// With this machine's clock ahead of the cloud's, each new one would look old.
 		const skew, enough = 5 * time.Minute, 20
 		return s.now.Sub(live.Created) < skew && s.state.Creation.Spent >= enough, nil
@@ -76,15 +76,15 @@ func (s *stepper) endedAtOnce(ctx context.Context, live *lifecycle.Live) (bool, 
 	return byToken[s.state.Creation.Token] != nil, err
 }
 
-// vanished deals with a resource that is absent or deleted when it should be coming up.
-func (s *stepper) vanished(ctx context.Context, live *lifecycle.Live) error {
+// handleMissing deals with a resource that is absent or deleted when it should be coming up.
+func (s *stepper) handleMissing(ctx context.Context, live *lifecycle.Live) error {
 	// Once a read has shown the new resource, its time of creation tells it from the name's last holder.
 	isEarly := live == nil || s.work.Created && s.name(s.req.Spec) != "" && s.state.Created.IsZero()
 	if isEarly && s.work.wrote() && s.sinceWrite() < s.traits.Consistency {
 		s.waitOutAbsence(s.traits.Consistency)
 		return s.pause(lifecycle.PhaseWaiting, cmp.Or(s.out.After, s.req.Poll), "not visible yet")
 	}
-	if (live == nil || s.mayLag(live)) && s.waitOutAbsence(0) {
+	if (live == nil || s.mayPredateCreation(live)) && s.waitOutAbsence(0) {
 		return nil
 	}
 	if live == nil {
@@ -95,7 +95,7 @@ func (s *stepper) vanished(ctx context.Context, live *lifecycle.Live) error {
 	if err != nil {
 		return err
 	}
-	if seen.Verdict == wait.Done && s.work.Created { // its waiter says that it has run its course
+	if seen.Verdict == wait.Done && s.work.Created { // it has ended as intended, as a one-time fleet does
 		if len(s.state.Retire) > 0 {
 			s.warnf("%s has already ended, so %s keeps running.", live.ID, strings.Join(s.state.RetireIDs(), ", "))
 		}
@@ -108,14 +108,16 @@ func (s *stepper) vanished(ctx context.Context, live *lifecycle.Live) error {
 	return s.replan(&lifecycle.FailedError{Message: seen.Message, Diagnoses: seen.Diagnoses})
 }
 
-func (s *stepper) judge(ctx context.Context, live *lifecycle.Live) error {
-	s.hold(live)
+// judgeRead asks the driver's waiter about a resource that is alive, and checks that the read shows the last
+// write.
+func (s *stepper) judgeRead(ctx context.Context, live *lifecycle.Live) error {
+	s.makeCurrent(live)
 	s.out.Applied = s.req.Op.writesSpec()
 	stale := s.stalePaths(live)
 	if len(stale) == 0 {
-		s.seen()
+		s.resetMisses()
 	}
-	if len(stale) == 0 && !s.work.Checked && s.req.Op.writesSpec() {
+	if len(stale) == 0 && !s.work.FirstReadChecked && s.req.Op.writesSpec() {
 		if done, err := s.checkFirstRead(ctx, live); done || err != nil {
 			return err
 		}
@@ -136,7 +138,7 @@ func (s *stepper) judge(ctx context.Context, live *lifecycle.Live) error {
 	case seen.Verdict != wait.Done:
 		return s.pause(lifecycle.PhaseWaiting, s.req.Poll, seen.Message)
 	case len(stale) == 0:
-		return s.steady(ctx, live, seen.Message)
+		return s.finishWhenSteady(ctx, live, seen.Message)
 	default:
 		return s.awaitUpdate(ctx, live, stale)
 	}
@@ -145,19 +147,19 @@ func (s *stepper) judge(ctx context.Context, live *lifecycle.Live) error {
 // awaitUpdate deals with a read that still has the old values at the stale paths.
 func (s *stepper) awaitUpdate(ctx context.Context, live *lifecycle.Live, stale []string) error {
 	window := s.traits.Consistency
-	if s.work.Completed {
-		window = s.patience()
+	if s.work.UpdateCompleted {
+		window = s.briefWait()
 	}
 	switch {
 	case s.sinceWrite() < window:
-		return s.pause(lifecycle.PhaseWaiting, min(max(s.sinceWrite(), confirmationPause), s.req.Poll), "waiting for the change to show")
-	case !s.work.Completed && s.waitOutAbsence(0):
+		return s.pause(lifecycle.PhaseWaiting, min(max(s.sinceWrite(), rereadPause), s.req.Poll), "waiting for the change to show")
+	case !s.work.UpdateCompleted && s.waitOutAbsence(0):
 		return nil
 	case s.repeatsCreation():
 		for _, path := range stale {
-			s.work.Stale[path] = "" // it is what the cloud made of the creation
+			s.work.OldValues[path] = "" // it is what the cloud made of the creation
 		}
-		return s.judge(ctx, live)
+		return s.judgeRead(ctx, live)
 	}
 	for i, path := range stale {
 		stale[i] = "${" + path + "}"
@@ -166,7 +168,7 @@ func (s *stepper) awaitUpdate(ctx context.Context, live *lifecycle.Live, stale [
 	return &lifecycle.FailedError{Message: message, Diagnoses: s.work.Diagnoses}
 }
 
-// repeatsCreation reports whether the resource has only ever been given this spec, and has yet to succeed with it.
+// repeatsCreation reports whether this spec created the resource, and no operation has succeeded since.
 func (s *stepper) repeatsCreation() bool { return s.state.New && len(s.state.Attempts) == 1 }
 
 func (s *stepper) waits() bool {
@@ -184,8 +186,8 @@ func (s *stepper) waits() bool {
 	}
 }
 
-// replacesOthers reports whether resources are deleted once this one is steady. They may be
-// all that serves, so that wait is not the caller's to waive.
+// replacesOthers reports whether other resources are deleted once this one is steady. They may be the only
+// ones that serve traffic, so the engine then waits even if the caller asked it not to.
 func (s *stepper) replacesOthers() bool { return s.mayDestroy() && len(s.state.Retire) > 0 }
 
 // observe takes one step of the driver's waiter.
@@ -214,8 +216,8 @@ func (e *Engine) observe(ctx context.Context, req lifecycle.WaitRequest) (wait.O
 	return wait.Observation{Verdict: wait.Pending, Message: string(req.Live.Status)}, nil
 }
 
-// steady ends the operation, once a read shows the spec and the owner's other resources are gone.
-func (s *stepper) steady(ctx context.Context, live *lifecycle.Live, message string) error {
+// finishWhenSteady ends the operation, once a read shows the spec and the owner's other resources are gone.
+func (s *stepper) finishWhenSteady(ctx context.Context, live *lifecycle.Live, message string) error {
 	if done, err := s.verify(ctx, live); done || err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (e *Engine) startCall(ctx context.Context) callTimer {
 	return t
 }
 
-// endCall returns the call's error, sorted. One that ran out of time is worth another attempt.
+// endCall returns the call's error as the driver classifies it. A call that ran out of time is retryable.
 func (e *Engine) endCall(t callTimer, err error) error {
 	if t.Timer != nil {
 		t.Stop()
@@ -55,7 +55,7 @@ func call[Arg, Result any](ctx context.Context, e *Engine, method func(context.C
 	return result, e.endCall(timer, err)
 }
 
-// list gives the driver the time of one call for each resource.
+// list visits the resources of a scope. The call timeout starts again with each resource.
 func (e *Engine) list(ctx context.Context, scope resource.Value, visit func(*lifecycle.Live) bool) error {
 	lister, ok := ability.As[lifecycle.Lister](e.driver)
 	if !ok {
@@ -100,9 +100,9 @@ func (e *Engine) read(ctx context.Context, id string) (*lifecycle.Live, error) {
 	return live, nil
 }
 
-func isPassing(err error) bool {
-	_, passing := errors.AsType[*lifecycle.RetryableError](err)
-	return passing
+func isRetryable(err error) bool {
+	_, retryable := errors.AsType[*lifecycle.RetryableError](err)
+	return retryable
 }
 
 // retry repeats a call that is no part of an operation, and so has no deadline of its own.
@@ -112,17 +112,17 @@ func (e *Engine) retry(ctx context.Context, attempt func(context.Context) error)
 	firstWith := map[time.Duration]time.Time{} // each bound counts from its own first failure
 	for failures := 0; ; failures++ {
 		err := attempt(wait.WithClock(ctx, e.clock))
-		passing, ok := errors.AsType[*lifecycle.RetryableError](err)
+		retryable, ok := errors.AsType[*lifecycle.RetryableError](err)
 		if !ok {
 			return err
 		}
 		now := e.clock.Now()
-		firstWith[passing.For] = cmp.Or(firstWith[passing.For], now)
-		outOfTime := now.Sub(start) >= patience || passing.For > 0 && now.Sub(firstWith[passing.For]) >= passing.For
+		firstWith[retryable.For] = cmp.Or(firstWith[retryable.For], now)
+		outOfTime := now.Sub(start) >= patience || retryable.For > 0 && now.Sub(firstWith[retryable.For]) >= retryable.For
 		if outOfTime && failures > 0 { // a first attempt that was never answered has used the time up by itself
 			return err
 		}
-		if err := e.clock.Sleep(ctx, max(passing.After, backoff(failures, DefaultPoll, start.String()))); err != nil {
+		if err := e.clock.Sleep(ctx, max(retryable.After, backoff(failures, DefaultPoll, start.String()))); err != nil {
 			return err
 		}
 	}

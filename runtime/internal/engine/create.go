@@ -18,8 +18,8 @@ import (
 	"github.com/facetgen/facet/runtime/wait"
 )
 
-// unsent holds the creations that this process has prepared and knows not to have landed. A state
-// that was stored before the call looks the same after it, so only memory can tell the two apart.
+// unsent holds the creations that this process has prepared, and that cannot have reached the cloud. The
+// stored state is the same before and after the call, so only this process knows the difference.
 var unsent sync.Map
 
 func (s *stepper) attemptKey() string {
@@ -37,7 +37,7 @@ func (s *stepper) prepareCreation(token string) error {
 		s.state.Creation = &record.Creation{Token: token, Root: root, Name: s.name(s.newSpec()), Spec: s.state.Conceal(s.specAtCreation())}
 		unsent.Store(s.attemptKey(), true)
 	}
-	s.seen()
+	s.resetMisses()
 	return s.pause(lifecycle.PhaseCreating, 0, "creating")
 }
 
@@ -46,8 +46,8 @@ func (s *stepper) newSpec() resource.Value {
 	return plan.Fill(s.descriptor.Spec, s.req.Spec, s.descriptor.Spec.Normalize(s.state.Carried))
 }
 
-// withGrace returns a context that ends a little after ctx, so that a creation which is on
-// the wire can still bring its id back.
+// withGrace returns a context that ends a little after ctx, so that a creation which has been sent can still
+// return its id.
 func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
 	const grace = 10 * time.Second
 	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -84,14 +84,14 @@ func (s *stepper) create(ctx context.Context) error {
 	})
 	if errors.Is(err, ability.ErrUnanswered) {
 		s.work.Unanswered = true
-	} else if isPassing(err) && result.ID == "" {
+	} else if isRetryable(err) && result.ID == "" {
 		unsent.Store(s.attemptKey(), true) // the driver says that it is safe to repeat
 	}
-	return s.created(longer, result, err)
+	return s.handleCreateResult(longer, result, err)
 }
 
-// created takes in the answer to a creation, or to a poll of one.
-func (s *stepper) created(ctx context.Context, result lifecycle.Result, err error) error {
+// handleCreateResult handles the answer to a creation, or to a poll of one.
+func (s *stepper) handleCreateResult(ctx context.Context, result lifecycle.Result, err error) error {
 	c := s.state.Creation
 	if result.Live != nil {
 		result.ID = cmp.Or(result.ID, result.Live.ID)
@@ -101,15 +101,15 @@ func (s *stepper) created(ctx context.Context, result lifecycle.Result, err erro
 	case errors.Is(err, lifecycle.ErrTokenUsed):
 		return s.nextToken("")
 	case errors.Is(err, lifecycle.ErrExists):
-		return s.nameTaken(ctx, err)
+		return s.handleTakenName(ctx, err)
 	case isPredecessor, result.Live != nil && !isAlive(result.Live) && c.Name != "":
 		return s.nextToken(result.ID)
 	case result.ID != "":
-		s.takeNew(result.ID)
+		s.recordNewResource(result.ID)
 		s.work.Created = true
 	}
 	if err != nil {
-		if !isPassing(err) && (s.isFirstAttempt || s.work.Awaits) && ctx.Err() == nil && !s.work.Created {
+		if !isRetryable(err) && (s.isFirstAttempt || s.work.OwnsPending) && ctx.Err() == nil && !s.work.Created {
 			s.state.Creation = nil // it was refused, so there is nothing to look for
 		}
 		return err
@@ -117,12 +117,12 @@ func (s *stepper) created(ctx context.Context, result lifecycle.Result, err erro
 	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
 	switch {
 	case result.Pending != "":
-		return s.pend(result)
+		return s.awaitPending(result)
 	case !s.work.Created:
 		return errors.New("the driver returned no id for the new resource")
 	}
 	if s.out.Applied = true; !s.lacksLateFields() {
-		s.noteTaken()
+		s.noteAccepted()
 	}
 	if s.req.Save != nil {
 		return s.pause(lifecycle.PhaseWaiting, 0, "created") // so that the id is stored before the next call
@@ -133,8 +133,8 @@ func (s *stepper) created(ctx context.Context, result lifecycle.Result, err erro
 
 func (s *stepper) canCoexist() bool { return !s.mustDeleteFirst(s.req.Spec, "") }
 
-// takeNew makes what the creation returned the record's resource, in place of the one that it replaces.
-func (s *stepper) takeNew(id string) {
+// recordNewResource makes what the creation returned the record's resource, in place of the one that it replaces.
+func (s *stepper) recordNewResource(id string) {
 	c := s.state.Creation
 	if s.state.ID != "" && s.state.ID != id && s.state.ID != c.ID {
 		s.markForRetirement(s.state.Instance)
@@ -147,9 +147,9 @@ func (s *stepper) takeNew(id string) {
 	c.ID, s.state.Seen = id, s.now.UTC()
 }
 
-// dropNew forgets the id that a creation returned, which turned out to be an earlier resource's,
+// forgetNewResource forgets the id that a creation returned, which turned out to be an earlier resource's,
 // and goes back to the resource that was to be replaced.
-func (s *stepper) dropNew() {
+func (s *stepper) forgetNewResource() {
 	c := s.state.Creation
 	if c.ID == "" || c.ID != s.state.ID {
 		return
@@ -161,9 +161,10 @@ func (s *stepper) dropNew() {
 	}
 }
 
-// nextToken moves on from a token that led to the resource with the given id, or to none.
+// nextToken gives the creation a new client token, since the last one was used before. The id is that of the
+// resource which the last one returned, or empty.
 func (s *stepper) nextToken(id string) error {
-	s.dropNew()
+	s.forgetNewResource()
 	c := s.state.Creation
 	if c.Spent++; c.Spent > maxTokens {
 		s.state.Creation = nil
@@ -171,17 +172,17 @@ func (s *stepper) nextToken(id string) error {
 	}
 	c.Token = digest.Of(c.Token, id)
 	unsent.Store(s.attemptKey(), true)
-	s.seen()
-	if id == "" && c.Spent > confirmations {
+	s.resetMisses()
+	if id == "" && c.Spent > absenceRereads {
 		return s.pause(lifecycle.PhaseCreating, s.req.Poll, "creating")
 	}
 	return s.pause(lifecycle.PhaseCreating, 0, "creating")
 }
 
-// nameTaken finds out whether a name belongs to an earlier attempt, to another run, to someone
-// else, or to a resource that is only just gone.
-func (s *stepper) nameTaken(ctx context.Context, refusal error) error {
-	s.dropNew()
+// handleTakenName handles a creation that was refused because its name is in use. The name may belong to an
+// earlier attempt, to another run, to someone else, or to a resource that was only just deleted.
+func (s *stepper) handleTakenName(ctx context.Context, refusal error) error {
+	s.forgetNewResource()
 	unsent.Store(s.attemptKey(), true) // a taken name refuses each further attempt too
 	live, err := s.nameHolder(ctx)
 	switch {
@@ -192,10 +193,10 @@ func (s *stepper) nameTaken(ctx context.Context, refusal error) error {
 		return fmt.Errorf("%w; adopt it by its id, or choose another name", refusal)
 	case live != nil && live.Status == lifecycle.Deleting:
 		return s.awaitDeletion(ctx, lifecycle.PhaseCreating, live)
-	case !isAlive(live), s.work.Replaced.isSurely(live):
+	case !isAlive(live), s.work.Replaced.isSurelySame(live):
 		return lifecycle.Retryable(refusal, s.traits.Consistency)
 	case s.owns(live):
-		if !s.predates(live) && (s.isFirstAttempt || !live.Created.IsZero()) {
+		if !s.isOlderThanOperation(live) && (s.isFirstAttempt || !live.Created.IsZero()) {
 			s.work.Rival = live.ID
 		}
 		if s.isFirstAttempt {
@@ -226,15 +227,15 @@ func (s *stepper) nameHolder(ctx context.Context) (*lifecycle.Live, error) {
 	return holder, err
 }
 
-// predates reports whether a resource is known to be older than the operation.
-func (s *stepper) predates(live *lifecycle.Live) bool {
+// isOlderThanOperation reports whether a resource is known to be older than the operation.
+func (s *stepper) isOlderThanOperation(live *lifecycle.Live) bool {
 	return !live.Created.IsZero() && live.Created.Before(s.work.Started.Truncate(time.Second))
 }
 
-// awaitLostCreation pauses, and reports true, while a creation whose answer never came may still
-// show. Then it gives that creation up.
+// awaitLostCreation pauses, and returns true, while the resource of a creation that got no answer may still
+// appear. After that time, it takes the creation off the record.
 func (s *stepper) awaitLostCreation() (bool, error) {
-	c, window := s.state.Creation, min(doubtWindow, s.traits.Consistency)
+	c, window := s.state.Creation, min(staleReadWindow, s.traits.Consistency)
 	if s.dry {
 		window = 0
 	}

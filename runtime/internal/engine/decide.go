@@ -21,7 +21,7 @@ func (s *stepper) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if again, err := s.looksAgain(found); again || err != nil {
+	if again, err := s.waitForMissing(found); again || err != nil {
 		return err
 	}
 	if s.req.Op == OpUpdate || s.req.Op == OpClaim {
@@ -35,7 +35,7 @@ func (s *stepper) plan(ctx context.Context) error {
 			err = s.searchOthers(ctx, found, recentListing)
 		}
 	default:
-		s.work.Searched = s.work.Searched || s.state.ID == ""
+		s.work.MayHaveOthers = s.work.MayHaveOthers || s.state.ID == ""
 		if err = s.search(ctx, found); err == nil {
 			chosen, err = s.choose(ctx, found)
 		}
@@ -46,10 +46,10 @@ func (s *stepper) plan(ctx context.Context) error {
 	case s.req.Op == OpWait && chosen == nil:
 		return fmt.Errorf("nothing has been applied for %s: %w", s.req.Owner, lifecycle.ErrNotFound)
 	case s.req.Op == OpWait:
-		s.keep(chosen.Plan, found)
+		s.keepResource(chosen.Plan, found)
 		return s.beginWait(ctx, chosen.Live)
 	case chosen != nil && chosen.Action != lifecycle.ActionReplace:
-		s.keep(chosen.Plan, found)
+		s.keepResource(chosen.Plan, found)
 		return s.carryOut(ctx, chosen)
 	case chosen == nil && s.req.ID != "" && !s.req.Pinned && s.req.ID != s.state.Adopted && s.state.ID == "":
 		return fmt.Errorf("%s: %w; take the id out to create a new resource", s.req.ID, lifecycle.ErrNotFound)
@@ -58,8 +58,8 @@ func (s *stepper) plan(ctx context.Context) error {
 	}
 }
 
-// looksAgain pauses, and reports true, while something that was not found may still turn up.
-func (s *stepper) looksAgain(found *survey) (bool, error) {
+// waitForMissing pauses, and reports true, while something that was not found may still turn up.
+func (s *stepper) waitForMissing(found *survey) (bool, error) {
 	// To replay the same creation is safe, and the quickest way to its result.
 	replays := found.unresolved && s.req.Op.writesSpec() && s.replaysTokens() && s.state.Creation.Root == s.rootToken()
 	switch {
@@ -72,8 +72,8 @@ func (s *stepper) looksAgain(found *survey) (bool, error) {
 	}
 }
 
-// choose returns the plan for the first owned resource that can stay. If none can, it returns that
-// for the one whose name is needed, or else for the first that is alive, or nil.
+// choose returns the plan for the first owned resource that needs no replacement. If all need one, it prefers
+// the resource whose name the successor needs, and then the first. It returns nil if none is alive.
 func (s *stepper) choose(ctx context.Context, found *survey) (*assessment, error) {
 	var first *assessment
 	for _, live := range found.owned {
@@ -91,7 +91,7 @@ func (s *stepper) choose(ctx context.Context, found *survey) (*assessment, error
 	return first, nil
 }
 
-// assess is diff, with all that the operation knows.
+// assess plans for one resource, with the spec resolved and with what the operation has already written.
 func (s *stepper) assess(ctx context.Context, live *lifecycle.Live, untagged bool) (*assessment, error) {
 	req := s.requestFor(untagged)
 	var err error
@@ -106,11 +106,12 @@ func (s *stepper) assess(ctx context.Context, live *lifecycle.Live, untagged boo
 	return a, err
 }
 
-// requestFor returns what is left of the request at this point of the operation.
+// requestFor returns the request without the parts that the operation has already carried out. For a resource
+// whose tags are not visible yet, it also leaves out the owner and the tags.
 func (s *stepper) requestFor(untagged bool) Request {
 	req := s.req
 	if s.work.Created {
-		req.Previous = unset // it speaks of the predecessor
+		req.Previous = unset // it was the spec of the replaced resource
 	}
 	if s.work.Created || s.work.Rival != "" && s.work.Rival == req.Replaces {
 		req.Replaces = ""
@@ -134,11 +135,11 @@ func (s *stepper) planInPlace(ctx context.Context, found *survey) error {
 		return fmt.Errorf("%s: %w", cmp.Or(s.req.ID, s.state.ID), lifecycle.ErrNotFound)
 	}
 	live := found.owned[0]
-	if s.hold(live); !isAlive(live) {
+	if s.makeCurrent(live); !isAlive(live) {
 		return fmt.Errorf("it is being deleted: %w", lifecycle.ErrNotFound)
 	}
 	if s.req.Op == OpClaim {
-		if err := s.reown(ctx, live, s.owner); err != nil || s.state.Pending != "" {
+		if err := s.writeOwner(ctx, live, s.owner); err != nil || s.state.Pending != "" {
 			return err
 		}
 		return s.finish("owner recorded")
@@ -153,9 +154,10 @@ func (s *stepper) planInPlace(ctx context.Context, found *survey) error {
 	return s.carryOut(ctx, a)
 }
 
-// keep makes the plan's resource the record's, and marks the owner's others for deletion.
-func (s *stepper) keep(planned *lifecycle.Plan, found *survey) {
-	s.seen()
+// keepResource makes the plan's resource the current one on record, and marks the owner's other resources for
+// deletion.
+func (s *stepper) keepResource(planned *lifecycle.Plan, found *survey) {
+	s.resetMisses()
 	// What the survey did not find has gone, or is someone else's by now.
 	s.state.Retire = slices.DeleteFunc(s.state.Retire, func(other record.Instance) bool { return !found.has(other.ID) })
 	var others []string
@@ -168,7 +170,7 @@ func (s *stepper) keep(planned *lifecycle.Plan, found *survey) {
 			s.markForRetirement(instanceOf(&s.state.Record, other))
 		}
 	}
-	s.hold(planned.Live)
+	s.makeCurrent(planned.Live)
 	if s.mayDestroy() {
 		planned.Retire = s.state.RetireIDs()
 	} else if len(others) > 0 && s.req.Op == OpApply {
@@ -178,7 +180,7 @@ func (s *stepper) keep(planned *lifecycle.Plan, found *survey) {
 
 func (s *stepper) mayDestroy() bool { return s.req.Op == OpApply && !s.req.NoReplace }
 
-// carryOut begins on a plan that keeps its resource.
+// carryOut starts the update or the wait of a plan that needs no new resource.
 func (s *stepper) carryOut(ctx context.Context, a *assessment) error {
 	s.out.Plan, s.state.Creation = a.Plan, nil
 	if s.dry {
@@ -199,8 +201,8 @@ func (s *stepper) carryOut(ctx context.Context, a *assessment) error {
 }
 
 func (s *stepper) beginWait(ctx context.Context, live *lifecycle.Live) error {
-	s.state.Phase, s.work.Since, s.work.Checked = lifecycle.PhaseWaiting, s.now, true
-	return s.judge(ctx, live)
+	s.state.Phase, s.work.Since, s.work.FirstReadChecked = lifecycle.PhaseWaiting, s.now, true
+	return s.judgeRead(ctx, live)
 }
 
 // sinceWrite is the time since the last write, or since the wait began.

@@ -1,8 +1,18 @@
 // Package engine plans, applies, waits for and deletes resources through their drivers. The Go
 // clients and every front end use it, and have no diff, retry or wait logic of their own.
 //
-// It is one state machine. [Engine.Step] advances it without sleeping, and [Engine.Run] loops over
-// the steps. What must outlive an operation is in the [record.Record].
+// These terms recur:
+//
+//   - The owner is the caller's key for one logical resource. The engine stores it in a tag.
+//   - A namesake is another resource with the same name, such as one that was deleted and made again.
+//   - A stale read shows the resource as it was before a recent write, or does not find a new one.
+//   - An answer is a value that the cloud spells differently from the spec: "8.0.35" for "8.0".
+//   - To retire a resource is to delete it once the one that replaces it is steady.
+//   - A rival is a resource that another run of the same owner has created at the same time.
+//   - A client token identifies a creation, so that a cloud can recognise a repeated request.
+//
+// The engine is one state machine. [Engine.Step] advances it without sleeping, and [Engine.Run] loops
+// over the steps. What must outlive an operation is in the [record.Record].
 //
 //	              ┌────────────── it changed meanwhile, or another run made it ──────────────┐
 //	              ▼                                                                          │

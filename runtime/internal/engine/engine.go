@@ -51,7 +51,7 @@ func New(d *resource.Descriptor, driver lifecycle.Driver, opts Options) *Engine 
 	e.traits.Consistency = cmp.Or(e.traits.Consistency, ability.DefaultConsistency)
 	e.traits.CallTimeout = cmp.Or(e.traits.CallTimeout, defaultCallTimeout)
 	comparer, _ := ability.As[lifecycle.Comparer](driver)
-	e.planner = plan.NewWithTags(d, e.traits, comparer, plan.TagOptions{
+	e.planner = plan.New(d, e.traits, comparer, plan.TagOptions{
 		DefaultTags: opts.DefaultTags, IgnoreTags: opts.IgnoreTags, IgnoreTagPrefixes: opts.IgnoreTagPrefixes, NoOwnerTag: opts.NoOwnerTag,
 	})
 	return e
@@ -112,7 +112,7 @@ func (e *Engine) loop(ctx context.Context, req Request, state State, dry bool) (
 			}
 			saved = text
 		}
-		if req.OnProgress != nil && err == nil && isNews(next.Progress, last.Progress) {
+		if req.OnProgress != nil && err == nil && hasProgressed(next.Progress, last.Progress) {
 			req.OnProgress(next.Progress)
 		}
 		if last = next; err != nil || last.Done {
@@ -124,7 +124,7 @@ func (e *Engine) loop(ctx context.Context, req Request, state State, dry bool) (
 	}
 }
 
-func isNews(p, last lifecycle.Progress) bool {
+func hasProgressed(p, last lifecycle.Progress) bool {
 	return p.Phase != last.Phase || p.Message != last.Message || !slices.EqualFunc(p.Diagnoses, last.Diagnoses, wait.Diagnosis.Equal)
 }
 
@@ -144,10 +144,10 @@ func (e *Engine) get(ctx context.Context, op Op, id string) (*lifecycle.Live, er
 	var live *lifecycle.Live
 	err := e.retry(ctx, func(ctx context.Context) (err error) {
 		for misses := 0; ; misses++ {
-			if live, err = e.read(ctx, id); err != nil || live != nil || misses == confirmations {
+			if live, err = e.read(ctx, id); err != nil || live != nil || misses == absenceRereads {
 				return err
 			}
-			if err := e.clock.Sleep(ctx, confirmationPause<<misses); err != nil {
+			if err := e.clock.Sleep(ctx, rereadPause<<misses); err != nil {
 				return err
 			}
 		}

@@ -23,7 +23,7 @@ func (e *Engine) Select(ctx context.Context, partial resource.Value) iter.Seq2[*
 			return
 		}
 		for live, err := range e.List(ctx, partial) {
-			if (err != nil || e.planner.Passes(filter, live)) && !yield(live, err) {
+			if (err != nil || e.planner.MatchesFilter(filter, live)) && !yield(live, err) {
 				return
 			}
 		}

@@ -48,8 +48,9 @@ func checkPlace(what string, named, reached lifecycle.Place) error {
 	return nil
 }
 
-// arriveAt refuses an operation whose id, spec or record is of another place than the one reached.
-func (s *stepper) arriveAt(reached lifecycle.Place) error {
+// checkAndRecordPlace refuses an operation whose id, spec or record names another account, region or endpoint
+// than the one that calls reach. Otherwise it records that place.
+func (s *stepper) checkAndRecordPlace(reached lifecycle.Place) error {
 	if !s.state.MayHaveResource() {
 		s.state.Place = lifecycle.Place{}
 	}
@@ -80,18 +81,18 @@ func (s *stepper) read(ctx context.Context, id string) (*lifecycle.Live, error) 
 	if err != nil || live == nil {
 		return nil, err
 	}
-	if err := s.arriveAt(s.placeOfLive(ctx, live)); err != nil {
+	if err := s.checkAndRecordPlace(s.placeOfLive(ctx, live)); err != nil {
 		return nil, err
 	}
 	return live, nil
 }
 
-// readHeld reads the record's resource. A read of an earlier resource of that name is stale, and counts
-// as finding nothing. A later one is returned as the namesake.
-func (s *stepper) readHeld(ctx context.Context) (held, namesake *lifecycle.Live, err error) {
+// readCurrent reads the current resource on record. If the read shows an earlier resource with the same name,
+// it is stale, and both results are nil. A later resource with that name is returned as the namesake.
+func (s *stepper) readCurrent(ctx context.Context) (held, namesake *lifecycle.Live, err error) {
 	live, err := s.read(ctx, s.state.ID)
 	switch {
-	case live == nil, s.work.Created && s.work.Replaced.isSurely(live), isEarlier(live, s.state.Instance):
+	case live == nil, s.work.Created && s.work.Replaced.isSurelySame(live), isEarlier(live, s.state.Instance):
 		return nil, nil, err
 	case live.ID == s.state.ID && !s.state.Is(live):
 		return nil, live, nil
@@ -102,20 +103,21 @@ func (s *stepper) readHeld(ctx context.Context) (held, namesake *lifecycle.Live,
 
 func (s *stepper) owns(live *lifecycle.Live) bool { return s.owner != "" && live.Owner == s.owner }
 
+// isForeign reports whether the resource has an owner other than the request's.
 func (s *stepper) isForeign(live *lifecycle.Live) bool {
 	return s.owner != "" && live.Owner != "" && live.Owner != s.owner
 }
 
-// isImpostor reports whether a resource has the id on record, but was made by someone else since.
+// isLaterNamesake reports whether a resource has the id on record, but was made by someone else since.
 // Without a time of creation, the sign of that is a named resource that has lost its owner's tag.
-func (s *stepper) isImpostor(live *lifecycle.Live) bool {
+func (s *stepper) isLaterNamesake(live *lifecycle.Live) bool {
 	switch {
 	case live.ID != s.state.ID, s.owns(live), s.req.ID != "" && !s.req.Pinned:
 		return false
 	case !s.state.Created.IsZero() && !live.Created.IsZero():
 		return !s.state.Is(live)
 	default:
-		return s.state.Tagged && live.Owner == "" && s.RecordsOwner() && s.isNamed() && s.now.Sub(s.state.Written) >= s.patience()
+		return s.state.Tagged && live.Owner == "" && s.RecordsOwner() && s.isNamed() && s.now.Sub(s.state.Written) >= s.briefWait()
 	}
 }
 

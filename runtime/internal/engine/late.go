@@ -36,7 +36,8 @@ func (s *stepper) specAtCreation() resource.Value {
 	return spec
 }
 
-// setLateFields follows a creation with an update, if one is needed. It reports whether that has settled the step.
+// setLateFields sends an update after a creation, if the spec has fields that a creation cannot set. It
+// returns true if the caller must end the step.
 func (s *stepper) setLateFields(ctx context.Context, live *lifecycle.Live) (done bool, err error) {
 	if !s.lacksLateFields() {
 		return false, nil

@@ -15,7 +15,7 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// survey is what the cloud holds for a request.
+// survey is what reads and searches have found for a request.
 type survey struct {
 	// owned lists the caller's resources that are not deleted: those on record, and then the oldest first.
 	owned []*lifecycle.Live
@@ -41,19 +41,19 @@ func (v *survey) has(id string) bool {
 	return slices.ContainsFunc(v.owned, func(live *lifecycle.Live) bool { return live.ID == id })
 }
 
-// mayBeHidden reports whether a resource that is known to exist is so new that reads may fail to show it.
-func (s *stepper) mayBeHidden() bool {
-	return s.now.Before(s.state.Seen.Add(min(doubtWindow, s.traits.Consistency)))
+// mayBeTooNewToSee reports whether a resource that is known to exist is so new that reads may fail to show it.
+func (s *stepper) mayBeTooNewToSee() bool {
+	return s.now.Before(s.state.Seen.Add(min(staleReadWindow, s.traits.Consistency)))
 }
 
-// mayLag reports whether a read that found nothing, or the last holder of a name, may be
-// from before the latest creation.
-func (s *stepper) mayLag(live *lifecycle.Live) bool {
+// mayPredateCreation reports whether a read may be from before the latest creation. That is possible if it
+// found nothing, or a deleted resource that had the same name.
+func (s *stepper) mayPredateCreation(live *lifecycle.Live) bool {
 	if live == nil {
-		return s.mayBeHidden()
+		return s.mayBeTooNewToSee()
 	}
 	// A report from after the creation is the resource itself, however short its life was.
-	return s.mayBeHidden() && s.isNamed() && live.Status == lifecycle.Deleted && live.Created.Before(s.state.Seen.Truncate(time.Second))
+	return s.mayBeTooNewToSee() && s.isNamed() && live.Status == lifecycle.Deleted && live.Created.Before(s.state.Seen.Truncate(time.Second))
 }
 
 // isEarlier reports whether a read shows a resource that had the name before the known one.
@@ -75,9 +75,9 @@ func (s *stepper) surveyKnown(ctx context.Context) (*survey, error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.mayLag(live) || isEarlier(live, other) {
+		if s.mayPredateCreation(live) || isEarlier(live, other) {
 			found.missing = true
-		} else if live != nil && s.isStill(other, live) && !s.isForeign(live) {
+		} else if live != nil && s.isSameResource(other, live) && !s.isForeign(live) {
 			found.add(live)
 		}
 	}
@@ -98,13 +98,13 @@ func (s *stepper) surveyCurrent(ctx context.Context, found *survey) error {
 		case err != nil:
 			return err
 		case live == nil || live.Status == lifecycle.Deleted:
-			found.missing = found.missing || live == nil && len(found.owned) == 0 || s.mayLag(live)
+			found.missing = found.missing || live == nil && len(found.owned) == 0 || s.mayPredateCreation(live)
 		case isEarlier(live, s.state.Instance):
 			found.missing = true
-		case s.isImpostor(live) && s.removes():
+		case s.isLaterNamesake(live) && s.removes():
 			s.warnf("%s was made by someone else after the resource on record had gone, and is left alone.", live.ID)
-		case s.isImpostor(live) && !isAlive(live):
-		case s.isImpostor(live):
+		case s.isLaterNamesake(live) && !isAlive(live):
+		case s.isLaterNamesake(live):
 			return s.conflictWith(live)
 		case s.isForeign(live) && s.state.Creation != nil && id == s.state.ID && id == s.state.Creation.ID:
 			s.state.Instance = record.Instance{} // a replayed token led to it
@@ -129,7 +129,8 @@ func (s *stepper) surveyCurrent(ctx context.Context, found *survey) error {
 
 func (s *stepper) removes() bool { return s.req.Op == OpDelete || s.req.Op == OpRelease }
 
-// removesOthers reports whether a deletion or a release is also about those of an unfinished replacement.
+// removesOthers reports whether a deletion or a release also covers the resources that an unfinished
+// replacement has left.
 func (s *stepper) removesOthers() bool {
 	return s.removes() && slices.ContainsFunc(s.state.RetireIDs(), func(id string) bool { return id != s.state.ID })
 }
@@ -167,7 +168,7 @@ func (s *stepper) surveyCreation(ctx context.Context, found *survey) error {
 	return nil
 }
 
-// resolveCreation takes in the resource that the creation on record turns out to have made.
+// resolveCreation records the resource that an unanswered creation turns out to have made.
 func (s *stepper) resolveCreation(made *lifecycle.Live, found *survey) {
 	c := s.state.Creation
 	s.state.Creation = nil
@@ -206,7 +207,8 @@ func (e *Engine) contradicts(sent resource.Value, live *lifecycle.Live) bool {
 	})
 }
 
-// find adds the owner's nameless resources to found, and returns all that it saw by token.
+// find searches through the driver's Finder, which serves kinds without names. It adds the owner's resources
+// to found, and returns all results by their client tokens.
 func (s *stepper) find(ctx context.Context, token string, found *survey) (map[string]*lifecycle.Live, error) {
 	byToken := map[string]*lifecycle.Live{}
 	finder, ok := ability.As[lifecycle.Finder](s.driver)
@@ -225,7 +227,7 @@ func (s *stepper) find(ctx context.Context, token string, found *survey) (map[st
 			found.untagged = live.ID
 		}
 		if isUntagged || s.owns(live) {
-			if err := s.arriveAt(s.placeOfLive(ctx, live)); err != nil {
+			if err := s.checkAndRecordPlace(s.placeOfLive(ctx, live)); err != nil {
 				return nil, err
 			}
 			found.add(live)
@@ -234,7 +236,8 @@ func (s *stepper) find(ctx context.Context, token string, found *survey) (map[st
 	return byToken, nil
 }
 
-// search looks for the owner's resources that no id leads to, and settles the next creation's token.
+// search looks for those of the owner's resources whose ids are not known, and chooses the next creation's
+// client token.
 func (s *stepper) search(ctx context.Context, found *survey) error {
 	found.token = s.rootToken()
 	name := s.name(s.req.Spec)

@@ -29,9 +29,9 @@ func (e *Engine) wordingFor(req Request, live *lifecycle.Live) wording {
 	return w
 }
 
-func (s *stepper) word(text string) string { return s.wordingFor(s.req, s.out.Live).text(text) }
+func (s *stepper) finishText(text string) string { return s.wordingFor(s.req, s.out.Live).text(text) }
 
-func (s *stepper) wordDiagnoses(all []wait.Diagnosis) []wait.Diagnosis {
+func (s *stepper) finishDiagnoses(all []wait.Diagnosis) []wait.Diagnosis {
 	return s.wordingFor(s.req, s.out.Live).diagnoses(all)
 }
 
@@ -172,7 +172,7 @@ func Code(err error) string {
 		return "not-found"
 	case errors.Is(err, errors.ErrUnsupported):
 		return "unsupported"
-	case isPassing(err):
+	case isRetryable(err):
 		return "unavailable"
 	default:
 		return "refused"

@@ -16,13 +16,15 @@ func (e *Engine) tag(live *lifecycle.Live, key string) string {
 	return e.planner.Tags.Get(asReported(live).Spec, key)
 }
 
-// hasOrigin also counts a resource whose owner is the origin, as facetctl's are: release 0.1.0 gave those no origin tag.
+// hasOrigin reports whether a resource has the given origin tag. An owner tag with that value counts too,
+// since release 0.1.0 gave facetctl's resources no origin tag.
 func (e *Engine) hasOrigin(live *lifecycle.Live, origin string) bool {
 	tag := lifecycle.OwnerTag(origin)
 	return origin != "" && (e.tag(live, ability.OriginTagKey) == tag || live.Owner == tag)
 }
 
-// lacksOrigin reports whether a later adoption would need a tag that the resource has room for, but has not got.
+// lacksOrigin reports whether the resource lacks the origin tag that a later adoption needs, and has room for
+// it.
 func (e *Engine) lacksOrigin(req Request, live *lifecycle.Live) bool {
 	return req.Adopts && req.Origin != "" && !e.hasOrigin(live, req.Origin) && e.planner.Tags.HasRoomForOrigin(asReported(live).Spec)
 }
@@ -33,7 +35,7 @@ func (e *Engine) Twins(ctx context.Context, req Request) ([]string, error) {
 	if _, ok := ability.As[ability.TagSearcher](e.driver); !ok || req.Origin == "" {
 		return nil, nil
 	}
-	found, err := e.ofOrigin(ctx, req)
+	found, err := e.findByOrigin(ctx, req)
 	return idsOf(slices.DeleteFunc(found, func(live *lifecycle.Live) bool { return live.Owner == lifecycle.OwnerTag(req.Owner) })), err
 }
 
@@ -45,9 +47,9 @@ func idsOf(lives []*lifecycle.Live) []string {
 	return ids
 }
 
-// ofOrigin searches for the live resources that have the request's origin. The error is
+// findByOrigin searches for the live resources that have the request's origin. The error is
 // [errors.ErrUnsupported] if the kind cannot be searched.
-func (e *Engine) ofOrigin(ctx context.Context, req Request) (found []*lifecycle.Live, err error) {
+func (e *Engine) findByOrigin(ctx context.Context, req Request) (found []*lifecycle.Live, err error) {
 	take := func(live *lifecycle.Live) bool {
 		if isAlive(live) && e.hasOrigin(live, req.Origin) && !slices.Contains(idsOf(found), live.ID) {
 			found = append(found, live)
@@ -86,15 +88,15 @@ func (e *Engine) ofOrigin(ctx context.Context, req Request) (found []*lifecycle.
 	return found, err
 }
 
-// matches returns the live resources that a spec's name or, without one, the request's origin leads to.
-func (e *Engine) matches(ctx context.Context, req Request) (found []*lifecycle.Live, err error) {
+// findByNameOrOrigin returns the live resources that a spec's name or, without one, the request's origin leads to.
+func (e *Engine) findByNameOrOrigin(ctx context.Context, req Request) (found []*lifecycle.Live, err error) {
 	name := e.name(req.Spec)
 	if name == "" && e.isNamed() && req.Spec.HasUnknown() {
 		return nil, nil // what its name is made of does not exist yet
 	}
 	if name == "" {
 		req.Spec = WithoutUnknown(req.Spec)
-		if found, err = e.ofOrigin(ctx, req); errors.Is(err, lifecycle.ErrNotFound) {
+		if found, err = e.findByOrigin(ctx, req); errors.Is(err, lifecycle.ErrNotFound) {
 			return nil, nil // the parent that it lists by does not exist yet
 		}
 		return found, err
@@ -118,7 +120,7 @@ func (e *Engine) Adoptable(ctx context.Context, req Request) (live *lifecycle.Li
 	}
 	req = e.normalize(req)
 	owner := lifecycle.OwnerTag(req.Owner)
-	found, err := e.matches(ctx, req)
+	found, err := e.findByNameOrOrigin(ctx, req)
 	switch {
 	case errors.Is(err, errors.ErrUnsupported):
 		return nil, []string{"Nothing is adopted, since this resource has neither a name nor a tag to search for. To adopt one, set spec.id."}, nil
@@ -163,7 +165,7 @@ func (e *Engine) Compare(ctx context.Context, req Request) (*lifecycle.Plan, err
 	}
 	if req.ID == "" {
 		req.Adopts = true // so that the search is as wide as an adoption's
-		switch found, err := e.matches(ctx, req); {
+		switch found, err := e.findByNameOrOrigin(ctx, req); {
 		case errors.Is(err, errors.ErrUnsupported), err == nil && len(found) == 0:
 			return nil, e.fail("get", e.name(req.Spec), lifecycle.ErrNotFound)
 		case err != nil:

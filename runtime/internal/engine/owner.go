@@ -8,11 +8,11 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-func (s *stepper) release(ctx context.Context, found *survey) error {
+func (s *stepper) removeOwner(ctx context.Context, found *survey) error {
 	s.out.Plan = nil
 	for _, live := range found.owned {
 		if isAlive(live) && s.owns(live) {
-			if err := s.reown(ctx, live, ""); err != nil || s.state.Pending != "" {
+			if err := s.writeOwner(ctx, live, ""); err != nil || s.state.Pending != "" {
 				return err
 			}
 		}
@@ -21,14 +21,14 @@ func (s *stepper) release(ctx context.Context, found *survey) error {
 	return s.finish("released")
 }
 
-// reown writes nothing but the owner, which is a tag's value or empty.
-func (s *stepper) reown(ctx context.Context, live *lifecycle.Live, owner string) error {
+// writeOwner changes only the resource's owner, to the given tag value. An empty one removes the owner.
+func (s *stepper) writeOwner(ctx context.Context, live *lifecycle.Live, owner string) error {
 	if !s.RecordsOwner() || live.Owner == owner {
 		return nil
 	}
 	resent, complete := s.writeOnlyValues(live)
 	if !complete {
-		return nil // a stale tag is the smaller harm
+		return nil // the update would drop a write-only value, which is worse than an outdated tag
 	}
 	s.work.Since = s.now
 	_, err := s.send(ctx, s.updateRequest(Request{}, &lifecycle.Plan{Live: live}, resent, owner))
@@ -47,5 +47,5 @@ func (s *stepper) writeOnlyValues(live *lifecycle.Live) (resent resource.Value, 
 	if !s.req.Spec.IsSet() || s.req.Spec.HasUnknown() {
 		return unset, false
 	}
-	return s.planner.Resent(s.req.Spec, live.Spec)
+	return s.planner.FieldsToResend(s.req.Spec, live.Spec)
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
 
-// pend notes a write that the cloud is still making.
-func (s *stepper) pend(result lifecycle.Result) error {
-	s.state.Pending, s.work.Awaits = result.Pending, true
+// awaitPending records the progress token of a write that the cloud is still making, and pauses until the next
+// poll.
+func (s *stepper) awaitPending(result lifecycle.Result) error {
+	s.state.Pending, s.work.OwnsPending = result.Pending, true
 	pause := cmp.Or(result.After, s.req.Poll)
 	if s.sinceWrite() < s.req.Poll { // most operations are over within a moment
 		pause = cmp.Or(result.After, min(time.Second, s.req.Poll))
@@ -26,42 +27,42 @@ func (s *stepper) poll(ctx context.Context) error {
 		return errors.New("the driver returned a progress token, but is no Poller")
 	}
 	result, err := call(ctx, s.Engine, poller.Poll, s.state.Pending)
-	if isPassing(err) && !errors.Is(err, lifecycle.ErrTokenUsed) || err != nil && ctx.Err() != nil {
+	if isRetryable(err) && !errors.Is(err, lifecycle.ErrTokenUsed) || err != nil && ctx.Err() != nil {
 		return err
 	}
 	s.state.Pending = ""
 	switch {
-	case !s.work.Awaits:
-		return s.polledEarlier(ctx, result, err)
+	case !s.work.OwnsPending:
+		return s.handleEarlierPoll(ctx, result, err)
 	case s.state.Phase == lifecycle.PhaseCreating:
-		return s.created(ctx, result, err)
+		return s.handleCreateResult(ctx, result, err)
 	case errors.Is(err, lifecycle.ErrTokenUsed):
 		s.work.Spent++
 		s.work.DeleteSent = false
 		return s.pause(s.state.Phase, s.req.Poll, "will retry: "+err.Error())
 	case s.state.Phase == lifecycle.PhaseDeleting:
-		return s.deleted(ctx, result, err)
+		return s.handleDeleteResult(ctx, result, err)
 	case err != nil:
 		return err
 	case result.Pending != "":
-		return s.pend(result)
+		return s.awaitPending(result)
 	case s.state.Phase == lifecycle.PhaseUpdating:
-		s.work.Completed, s.work.Since = true, s.now
-		return s.updated(ctx, result)
+		s.work.UpdateCompleted, s.work.Since = true, s.now
+		return s.handleUpdateResult(ctx, result)
 	default:
 		return s.advance(ctx)
 	}
 }
 
-// polledEarlier takes in the poll of a write that an earlier operation left behind.
-func (s *stepper) polledEarlier(ctx context.Context, result lifecycle.Result, err error) error {
+// handleEarlierPoll handles the poll of a write that an earlier operation left unfinished.
+func (s *stepper) handleEarlierPoll(ctx context.Context, result lifecycle.Result, err error) error {
 	if s.state.Creation != nil {
 		switch {
 		case errors.Is(err, lifecycle.ErrExists):
-			s.dropNew()
+			s.forgetNewResource()
 			s.state.Creation = nil
 		case result.ID != "":
-			s.takeNew(result.ID)
+			s.recordNewResource(result.ID)
 		}
 	}
 	if err == nil && result.Pending != "" {

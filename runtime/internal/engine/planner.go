@@ -22,7 +22,8 @@ type assessment struct {
 	withheld []lifecycle.Change
 }
 
-// ReasonUnstated marks a loss in a plan of [Engine.Diff] that [Engine.Heritage] would prevent.
+// ReasonUnstated is the reason of a lost value, in a plan of [Engine.Diff], that [Engine.CarriedValues] would
+// keep.
 const ReasonUnstated = "the spec does not state it"
 
 // Diff plans against a stored resource, of which ID and Spec suffice, without calling the
@@ -78,7 +79,7 @@ func (e *Engine) resolve(ctx context.Context, spec resource.Value, live *lifecyc
 }
 
 func (e *Engine) normalize(req Request) Request {
-	req.Spec, req.Previous = e.complete(req.Spec), e.complete(req.Previous)
+	req.Spec, req.Previous = e.normalizeSpec(req.Spec), e.normalizeSpec(req.Previous)
 	return req
 }
 
@@ -109,7 +110,7 @@ func (e *Engine) diff(req Request, r *record.Record, live *lifecycle.Live, writt
 		a.Warnings, a.Disruptive = append(a.Warnings, ends...), len(ends) > 0
 	}
 	if a.Action != lifecycle.ActionReplace && !in.Previous.IsSet() && !req.Force {
-		for _, path := range e.planner.Unread(req.Spec) {
+		for _, path := range e.planner.WriteOnlyFields(req.Spec) {
 			a.Warnings = append(a.Warnings, field(path)+" cannot be compared: the cloud never returns it, and there is no record of "+
 				"what was sent. To send it, force an update.")
 		}

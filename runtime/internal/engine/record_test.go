@@ -176,7 +176,7 @@ func TestAFailedReleaseIsHeldUntilSomeoneAsks(t *testing.T) {
 	}
 	k.set("image", `"v1"`)
 	resync := bad
-	resync.Unasked = true
+	resync.IsResync = true
 	_, err := k.run(t, resync)
 	if _ = errorAs[*engine.HeldError](t, err); !errorAs[*lifecycle.FailedError](t, err).Diagnoses[0].Equal(badImage) {
 		t.Errorf("got %v", err)

@@ -11,7 +11,7 @@ import (
 	"github.com/facetgen/facet/runtime/wait"
 )
 
-// specDigest stands for what the request's spec asks of the cloud.
+// specDigest returns a digest of the request's spec, without the control fields.
 func (s *stepper) specDigest() string {
 	return digest.Of(s.state.Conceal(s.withoutControls(s.req.Spec)).String())
 }
@@ -21,16 +21,16 @@ func (s *stepper) noteFailure(message string, diagnoses []wait.Diagnosis) {
 	if release := s.state.Release; release != nil && s.req.Op.writesSpec() && release.Spec == s.specDigest() {
 		s.state.Release = &record.Release{
 			Spec: release.Spec, Cursor: release.Cursor,
-			Failure: s.word(cmp.Or(message, "it did not become steady")), Diagnoses: s.wordDiagnoses(diagnoses),
+			Failure: s.finishText(cmp.Or(message, "it did not become steady")), Diagnoses: s.finishDiagnoses(diagnoses),
 		}
 	}
 }
 
-// refuseFailedRelease stops a resync from sending a spec whose rollout has failed: the difference
-// that it found is the cloud's rollback, or a person's.
+// refuseFailedRelease stops a resync from sending a spec whose rollout has failed. The resource differs from
+// that spec only because the cloud or a person rolled it back.
 func (s *stepper) refuseFailedRelease(ctx context.Context, planned *lifecycle.Plan) error {
 	release := s.state.Release
-	if !s.req.Unasked || s.work.wrote() || release == nil || release.Spec != s.specDigest() {
+	if !s.req.IsResync || s.work.wrote() || release == nil || release.Spec != s.specDigest() {
 		return nil
 	}
 	if release.Failure == "" && release.Cursor != "" && (planned.Action != lifecycle.ActionNone || !s.waits()) {
@@ -67,7 +67,7 @@ func (e *HeldError) Unwrap() error { return &e.failure }
 // That is not so if someone else changed the resource meanwhile, since it may be healthy with their change.
 func (e *Engine) HasFailedByItself(ctx context.Context, spec resource.Value, outcome Outcome, err error) bool {
 	live := outcome.Live
-	switch spec = e.complete(spec); {
+	switch spec = e.normalizeSpec(spec); {
 	case Code(err) != codeFailed, live == nil:
 		return false
 	case !isAlive(live):

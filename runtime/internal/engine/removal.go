@@ -12,7 +12,7 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// planRemoval finds all that a deletion or a release is about.
+// planRemoval finds all resources that a deletion or a release covers, and starts on them.
 func (s *stepper) planRemoval(ctx context.Context) error {
 	found, err := s.surveyKnown(ctx)
 	if err != nil {
@@ -24,10 +24,10 @@ func (s *stepper) planRemoval(ctx context.Context) error {
 			return err
 		}
 	}
-	if again, err := s.looksAgain(found); again || err != nil {
+	if again, err := s.waitForMissing(found); again || err != nil {
 		return err
 	}
-	s.seen()
+	s.resetMisses()
 	s.out.Plan = &lifecycle.Plan{Action: lifecycle.ActionNone}
 	doomed := make([]record.Instance, len(found.owned))
 	for i, live := range found.owned {
@@ -46,11 +46,11 @@ func (s *stepper) planRemoval(ctx context.Context) error {
 	case s.dry:
 		return s.finish("planned")
 	case s.req.Op == OpRelease:
-		return s.release(ctx, found)
+		return s.removeOwner(ctx, found)
 	}
 	s.state.Retire = nil
 	if named := slices.IndexFunc(doomed, func(one record.Instance) bool { return one.ID == s.name(s.req.Spec) }); named >= 0 {
-		// It goes last, since after an interruption it is what allows the others to be deleted.
+		// The resource that the spec names is deleted last. Without it, a repeated deletion refuses to delete the others.
 		doomed = slices.Concat(doomed[:named], doomed[named+1:], doomed[named:named+1])
 	}
 	for _, instance := range doomed {
@@ -75,7 +75,7 @@ func (s *stepper) searchForRemoval(ctx context.Context, found *survey, byID bool
 	case !byID && len(found.owned) == 0 && !s.CanLocate(s.req.Spec):
 		s.warnf("Only its id or its record finds a resource of this kind, so one that exists keeps running.")
 	}
-	found.missing, s.work.Searched = found.missing || len(found.owned) == 0, len(found.owned) > 0
+	found.missing, s.work.MayHaveOthers = found.missing || len(found.owned) == 0, len(found.owned) > 0
 	return nil
 }
 
@@ -113,5 +113,5 @@ func (e *Engine) Locate(ctx context.Context, req Request) (*lifecycle.Live, erro
 
 // CanLocate reports whether an owner key and a spec can lead to a resource without its id or record.
 func (e *Engine) CanLocate(spec resource.Value) bool {
-	return e.canFind() && !e.noOwnerTag || e.RecordsOwner() && e.name(e.complete(spec)) != ""
+	return e.canFind() && !e.noOwnerTag || e.RecordsOwner() && e.name(e.normalizeSpec(spec)) != ""
 }

@@ -57,7 +57,8 @@ type Request struct {
 	// Owner is a key that stays the same for one logical resource. OpApply and OpCreate
 	// need one; elsewhere, empty leaves ownership out of it.
 	Owner string
-	// Origin is a name that outlives the Owner, and that several owners may share. Each write records it.
+	// Origin is a second name, such as a manifest's namespace, kind and name. It stays the same when the Owner
+	// changes, and several owners may share it. Each write records it in a tag.
 	Origin string
 	// Adopts says that the resource may pass between the owners of one Origin; see [Engine.Adoptable].
 	Adopts bool
@@ -96,10 +97,10 @@ type Request struct {
 	// keeps no id still finds a named one after a change of name.
 	Scan bool
 
-	// Unasked says that this is a resync, which nobody asked for. It does not send a spec again whose
-	// rollout has failed, but fails with a [HeldError].
-	Unasked bool
-	// Alone says that no other run can have this owner, which spares the searches for another's resource.
+	// IsResync says that a timer started this operation, and not the user. If the rollout of this spec has failed
+	// before, the operation does not send it again, but fails with a [HeldError].
+	IsResync bool
+	// Alone says that no other run can have this owner, so the engine need not search for duplicates.
 	Alone bool
 	// Naming is how messages spell the fields.
 	Naming resource.Naming
@@ -129,7 +130,7 @@ type Outcome struct {
 	// Plan is set by a step that planned. [Engine.Run] returns the first that had work to do.
 	Plan     *lifecycle.Plan
 	Progress lifecycle.Progress
-	// Observed is the waiter's last word, or zero if there was no wait.
+	// Observed is the waiter's last observation, or zero if there was no wait.
 	Observed wait.Observation
 	// Warnings are whole sentences, the plan's among them. [Engine.Run] returns those of all steps.
 	Warnings []string

@@ -57,20 +57,20 @@ func (e *Engine) PlanRescue(ctx context.Context, id string) (ability.RescuePlan,
 // waits. Of the request, only the ID and the settings of the wait count.
 func (e *Engine) Rescue(ctx context.Context, req Request) (Outcome, error) {
 	req.Patient = true // the causes that made a rescue necessary are still there
-	return e.intervene(ctx, opRescue, req, func(ctx context.Context, rescuer ability.Rescuer, live *lifecycle.Live) (lifecycle.Result, error) {
+	return e.writeAndWait(ctx, opRescue, req, func(ctx context.Context, rescuer ability.Rescuer, live *lifecycle.Live) (lifecycle.Result, error) {
 		return rescuer.Rescue(ctx, live)
 	})
 }
 
 // Restore undoes a rescue, with the recorded count if count is nil, and waits.
 func (e *Engine) Restore(ctx context.Context, req Request, count *int) (Outcome, error) {
-	return e.intervene(ctx, opRestore, req, func(ctx context.Context, rescuer ability.Rescuer, live *lifecycle.Live) (lifecycle.Result, error) {
+	return e.writeAndWait(ctx, opRestore, req, func(ctx context.Context, rescuer ability.Rescuer, live *lifecycle.Live) (lifecycle.Result, error) {
 		return rescuer.Restore(ctx, live, count)
 	})
 }
 
-// intervene makes a rescuer's write, and follows it with the usual wait.
-func (e *Engine) intervene(ctx context.Context, op Op, req Request, write func(context.Context, ability.Rescuer, *lifecycle.Live) (lifecycle.Result, error)) (Outcome, error) {
+// writeAndWait makes a rescuer's write, and follows it with the usual wait.
+func (e *Engine) writeAndWait(ctx context.Context, op Op, req Request, write func(context.Context, ability.Rescuer, *lifecycle.Live) (lifecycle.Result, error)) (Outcome, error) {
 	req.Op, req.Owner, req.Spec = OpWait, "", unset
 	started := e.clock.Now()
 	var result lifecycle.Result
@@ -86,13 +86,13 @@ func (e *Engine) intervene(ctx context.Context, op Op, req Request, write func(c
 	}
 	w := &work{
 		Request: requestDigest(req, unset), ID: req.ID, Started: started,
-		progress: progress{Since: started, Updates: 1, Cursor: result.Cursor, Stale: map[string]string{}},
+		progress: progress{Since: started, Updates: 1, Cursor: result.Cursor, OldValues: map[string]string{}},
 		Timeout:  cmp.Or(req.Timeout, e.descriptor.Timeouts.Update, resource.DefaultTimeout),
 	}
 	if result.Live != nil {
 		for name, now := range result.Live.Spec.Entries() {
 			if old := before.Spec.Get(name); now.Kind() == resource.KindInt && !now.Equal(old) {
-				w.Stale[resource.PathOf(name).String()] = fingerprint(old)
+				w.OldValues[resource.PathOf(name).String()] = fingerprint(old)
 			}
 		}
 	}

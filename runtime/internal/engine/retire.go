@@ -14,69 +14,70 @@ import (
 	"github.com/facetgen/facet/runtime/wait"
 )
 
-// isStill reports whether a read is of the resource that was marked, and not of a later namesake.
-func (s *stepper) isStill(marked record.Instance, live *lifecycle.Live) bool {
+// isSameResource reports whether a read is of the resource that was marked, and not of a later namesake.
+func (s *stepper) isSameResource(marked record.Instance, live *lifecycle.Live) bool {
 	lostTag := marked.Tagged && live.Owner == "" && isAlive(live) && s.RecordsOwner()
 	mayBeNamesake := lostTag && live.Created.IsZero() && s.isNamed()
 	return marked.Is(live) && !mayBeNamesake
 }
 
-// retire deletes the first of the record's resources to retire, or watches it go.
+// retire deletes the first resource in the record's Retire list, or waits until it is gone.
 func (s *stepper) retire(ctx context.Context) error {
 	if len(s.state.Retire) == 0 {
-		return s.retired(ctx, nil)
+		return s.continueAfterDeletions(ctx, nil)
 	}
 	doomed := s.state.Retire[0]
 	live, err := s.read(ctx, doomed.ID)
-	if err != nil || (live == nil || s.mayLag(live) || isEarlier(live, doomed)) && !s.work.DeleteSent && s.waitOutAbsence(0) {
+	if err != nil || (live == nil || s.mayPredateCreation(live) || isEarlier(live, doomed)) && !s.work.DeleteSent && s.waitOutAbsence(0) {
 		return err
 	}
 	switch {
 	case live == nil, live.Status == lifecycle.Deleted && doomed.Is(live):
-		return s.gone(ctx, live)
-	case s.isAnothers(doomed, live):
-		return s.gone(ctx, nil)
-	case live.Status == lifecycle.Deleting && s.leavesEarly():
-		return s.gone(ctx, live)
+		return s.handleGone(ctx, live)
+	case s.belongsToAnother(doomed, live):
+		return s.handleGone(ctx, nil)
+	case live.Status == lifecycle.Deleting && s.skipsDeletionWait():
+		return s.handleGone(ctx, live)
 	case live.Status == lifecycle.Deleting, s.work.DeleteSent && s.sinceWrite() < s.traits.Consistency:
-		s.seen()
+		s.resetMisses()
 		s.out.Live, s.work.DeleteSent = live, true
 		s.work.DeleteShown = s.work.DeleteShown || live.Status == lifecycle.Deleting
 		return s.awaitDeletion(ctx, lifecycle.PhaseDeleting, live)
 	}
-	if waits, err := s.giveTimeToNewer(ctx, live); waits || err != nil {
+	if waits, err := s.waitForNewerRun(ctx, live); waits || err != nil {
 		return err
 	}
-	if done, err := s.checkSuccessorStands(ctx); done || err != nil {
+	if done, err := s.checkSuccessorExists(ctx); done || err != nil {
 		return err
 	}
-	s.seen()
+	s.resetMisses()
 	s.out.Live, s.work.Since, s.work.Cursor = live, s.now, ""
 	s.work.DeletedAnother = s.work.DeletedAnother || s.work.Steady || s.work.Withdrawing
 	result, err := call(ctx, s.Engine, s.driver.Delete, lifecycle.DeleteRequest{
 		Live: asReported(live), Spec: s.deletionSpec(doomed, live), Token: s.writeToken(live.ID),
 	})
-	return s.deleted(ctx, result, err)
+	return s.handleDeleteResult(ctx, result, err)
 }
 
-// isAnothers reports whether what has a marked resource's id is not the operation's to delete.
-func (s *stepper) isAnothers(doomed record.Instance, live *lifecycle.Live) bool {
+// belongsToAnother reports whether a resource has the id of one that is marked for deletion, but must be
+// spared: it is a later one with the same name, or has another owner by now.
+func (s *stepper) belongsToAnother(doomed record.Instance, live *lifecycle.Live) bool {
 	// Without a time of creation, a resource that is alive again after its deletion showed is a new one.
 	revived := s.work.DeleteShown && isAlive(live) && live.Created.IsZero() && s.sinceWrite() >= s.traits.Consistency
-	return !s.isStill(doomed, live) || revived || s.isForeign(live) && !s.req.TakeOver
+	return !s.isSameResource(doomed, live) || revived || s.isForeign(live) && !s.req.TakeOver
 }
 
-// checkSuccessorStands reads the resource in whose favour another is about to be deleted. It reports
-// whether that has settled the step.
-func (s *stepper) checkSuccessorStands(ctx context.Context) (done bool, err error) {
+// checkSuccessorExists reads the resource that is to stay, before another is deleted in its favour. It returns
+// true if the caller must end the step.
+func (s *stepper) checkSuccessorExists(ctx context.Context) (done bool, err error) {
 	if !s.work.Steady && !s.work.Withdrawing {
 		return false, nil
 	}
-	live, namesake, err := s.readHeld(ctx)
+	live, namesake, err := s.readCurrent(ctx)
 	switch {
 	case err != nil:
 		return true, err
-	case namesake == nil && (live == nil || s.mayLag(live)) && s.waitOutAbsence(0):
+	case namesake == nil && (live == nil || s.mayPredateCreation(live)) && s.waitOutAbsence(0):
 		return true, nil
 	case isAlive(live) && (!s.isForeign(live) || s.req.TakeOver):
 		s.out.Live = live
@@ -88,7 +89,7 @@ func (s *stepper) checkSuccessorStands(ctx context.Context) (done bool, err erro
 	}
 }
 
-func (s *stepper) leavesEarly() bool { return s.req.Op == OpDelete && s.req.Wait == WaitNever }
+func (s *stepper) skipsDeletionWait() bool { return s.req.Op == OpDelete && s.req.Wait == WaitNever }
 
 // deletionSpec adds the fields that the cloud never returns to the live spec.
 func (s *stepper) deletionSpec(doomed record.Instance, live *lifecycle.Live) resource.Value {
@@ -119,27 +120,27 @@ func (e *Engine) DiscardSpec(spec resource.Value) resource.Value {
 	return spec
 }
 
-// deleted takes in the answer to a deletion, or to a poll of one.
-func (s *stepper) deleted(ctx context.Context, result lifecycle.Result, err error) error {
+// handleDeleteResult handles the answer to a deletion, or to a poll of one.
+func (s *stepper) handleDeleteResult(ctx context.Context, result lifecycle.Result, err error) error {
 	switch {
 	case errors.Is(err, lifecycle.ErrNotFound):
-		return s.gone(ctx, s.out.Live)
+		return s.handleGone(ctx, s.out.Live)
 	case errors.Is(err, lifecycle.ErrTokenUsed):
 		s.work.Spent++
 		return lifecycle.Retryable(err, 0)
 	case err != nil:
 		return err
-	case s.leavesEarly(), result.Live != nil && result.Live.Status == lifecycle.Deleted:
-		return s.gone(ctx, s.out.Live)
+	case s.skipsDeletionWait(), result.Live != nil && result.Live.Status == lifecycle.Deleted:
+		return s.handleGone(ctx, s.out.Live)
 	}
 	s.work.DeleteSent, s.work.Cursor = true, result.Cursor
 	if result.Pending != "" {
-		return s.pend(result)
+		return s.awaitPending(result)
 	}
 	return s.retire(ctx)
 }
 
-// awaitDeletion reports on a resource that is on its way out, and comes back to phase.
+// awaitDeletion observes a resource that is being deleted, and pauses in the given phase until it is gone.
 func (s *stepper) awaitDeletion(ctx context.Context, phase lifecycle.Phase, live *lifecycle.Live) error {
 	seen, err := s.observe(ctx, live, true)
 	if phase != lifecycle.PhaseDeleting {
@@ -151,7 +152,7 @@ func (s *stepper) awaitDeletion(ctx context.Context, phase lifecycle.Phase, live
 	case seen.Verdict == wait.Failed:
 		return &lifecycle.FailedError{Message: cmp.Or(seen.Message, "it cannot be deleted"), Diagnoses: seen.Diagnoses}
 	case seen.Verdict == wait.Done && live.Status == lifecycle.Deleting && phase == lifecycle.PhaseDeleting:
-		return s.gone(ctx, live)
+		return s.handleGone(ctx, live)
 	case phase != lifecycle.PhaseDeleting:
 		return s.pause(phase, s.req.Poll, "waiting until the earlier "+live.ID+" is gone")
 	case live.Status != lifecycle.Deleting:
@@ -161,26 +162,26 @@ func (s *stepper) awaitDeletion(ctx context.Context, phase lifecycle.Phase, live
 	}
 }
 
-// gone strikes the first resource off those to retire. Last is its last report, if there is one.
-func (s *stepper) gone(ctx context.Context, last *lifecycle.Live) error {
+// handleGone removes the first resource from the record's Retire list. Last is its last read, or nil.
+func (s *stepper) handleGone(ctx context.Context, last *lifecycle.Live) error {
 	if s.state.ID == s.state.Retire[0].ID && !s.work.Steady {
 		s.state.Instance = record.Instance{}
 	}
-	s.seen()
+	s.resetMisses()
 	s.state.Retire = s.state.Retire[1:]
-	s.work.DeleteSent, s.work.DeleteShown, s.work.Awaits, s.work.Cursor, s.work.Diagnoses, s.work.Since = false, false, false, "", nil, time.Time{}
+	s.work.DeleteSent, s.work.DeleteShown, s.work.OwnsPending, s.work.Cursor, s.work.Diagnoses, s.work.Since = false, false, false, "", nil, time.Time{}
 	if len(s.state.Retire) > 0 && s.deletesAll() {
 		return s.pause(lifecycle.PhaseDeleting, 0, "deleting "+s.state.Retire[0].ID)
 	}
-	return s.retired(ctx, last)
+	return s.continueAfterDeletions(ctx, last)
 }
 
-// deletesAll is false while a deletion only frees a name or withdraws a duplicate. The owner's other
-// resources may then be all that serves.
+// deletesAll reports whether the whole Retire list is to be deleted now. It is false while a deletion only
+// frees a name or removes a duplicate, since the other resources may be the only ones that serve traffic.
 func (s *stepper) deletesAll() bool { return s.req.Op == OpDelete || s.work.Steady }
 
-// retired goes on from the last deletion that was due.
-func (s *stepper) retired(ctx context.Context, last *lifecycle.Live) error {
+// continueAfterDeletions takes the operation's next action, once nothing more is to be deleted now.
+func (s *stepper) continueAfterDeletions(ctx context.Context, last *lifecycle.Live) error {
 	switch {
 	case s.req.Op == OpDelete:
 		return s.finishDeletion(ctx)
@@ -191,7 +192,7 @@ func (s *stepper) retired(ctx context.Context, last *lifecycle.Live) error {
 	}
 	// The deletions took time, in which another run may have changed or deleted what stays.
 	s.work.DeletedAnother = true
-	if done, err := s.checkSuccessorStands(ctx); done || err != nil {
+	if done, err := s.checkSuccessorExists(ctx); done || err != nil {
 		return err
 	}
 	if done, err := s.verify(ctx, s.out.Live); done || err != nil {
@@ -209,12 +210,12 @@ func (s *stepper) retired(ctx context.Context, last *lifecycle.Live) error {
 
 // finishDeletion searches once more, now that reads have had time to catch up.
 func (s *stepper) finishDeletion(ctx context.Context) error {
-	if s.work.Searched && !s.leavesEarly() {
+	if s.work.MayHaveOthers && !s.skipsDeletionWait() {
 		var found survey
 		if _, err := s.find(ctx, "", &found); err != nil {
 			return err
 		}
-		s.work.Searched = false
+		s.work.MayHaveOthers = false
 		for _, other := range found.owned {
 			if isAlive(other) {
 				s.markForRetirement(instanceOf(&s.state.Record, other))

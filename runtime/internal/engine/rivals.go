@@ -10,8 +10,8 @@ import (
 	"github.com/facetgen/facet/runtime/wait"
 )
 
-// Two runs of one owner may each make a resource, since no cloud lets them take a lock. They agree
-// without talking: the older resource stays, and each run deletes only the duplicate that it has made
+// Two runs of one owner may each make a resource, since no cloud lets them take a lock. Both follow
+// the same rule: the older resource stays, and each run deletes only the duplicate that it has made
 // itself. Then it goes on with the one that stays, or fails if that cannot have its spec.
 
 // compareAge orders resources in the same way for every run: the oldest first.
@@ -31,7 +31,7 @@ func (s *stepper) findRivals(ctx context.Context) ([]*lifecycle.Live, error) {
 	for _, other := range found.owned {
 		switch {
 		case !isAlive(other), other.ID == s.state.ID, s.isRetiring(other.ID):
-		case s.predates(other) && s.mayDestroy():
+		case s.isOlderThanOperation(other) && s.mayDestroy():
 			s.markForRetirement(instanceOf(&s.state.Record, other))
 		default:
 			rivals = append(rivals, other)
@@ -41,12 +41,15 @@ func (s *stepper) findRivals(ctx context.Context) ([]*lifecycle.Live, error) {
 	return rivals, err
 }
 
-// madeItself reports whether the resource is this operation's own work, and so has served nobody before.
-func (s *stepper) madeItself(own *lifecycle.Live) bool { return s.work.Created && !s.predates(own) }
+// isOwnCreation reports whether this operation created the resource, so that nothing can depend on it yet.
+func (s *stepper) isOwnCreation(own *lifecycle.Live) bool {
+	return s.work.Created && !s.isOlderThanOperation(own)
+}
 
-// giveWayToOlder withdraws a new resource at once if another run was first. It reports whether it does.
+// giveWayToOlder starts to delete the operation's new resource if another run created one first. It returns
+// true if the caller must end the step.
 func (s *stepper) giveWayToOlder(ctx context.Context, own *lifecycle.Live) (bool, error) {
-	if s.req.Alone || !s.madeItself(own) {
+	if s.req.Alone || !s.isOwnCreation(own) {
 		return false, nil
 	}
 	rivals, err := s.findRivals(ctx)
@@ -56,9 +59,10 @@ func (s *stepper) giveWayToOlder(ctx context.Context, own *lifecycle.Live) (bool
 	return true, s.withdrawFor(rivals[0])
 }
 
-// settleRivals is the last search of an operation. It reports whether that has settled the step.
+// settleRivals searches a last time for resources that another run has created, and decides which one stays.
+// It returns true if the caller must end the step.
 func (s *stepper) settleRivals(ctx context.Context, own *lifecycle.Live) (bool, error) {
-	if s.out.Plan != nil || !s.work.Searched && (!s.work.Created || s.req.Alone) {
+	if s.out.Plan != nil || !s.work.MayHaveOthers && (!s.work.Created || s.req.Alone) {
 		return false, nil
 	}
 	rivals, err := s.findRivals(ctx)
@@ -66,7 +70,7 @@ func (s *stepper) settleRivals(ctx context.Context, own *lifecycle.Live) (bool, 
 		return true, err
 	}
 	for _, rival := range rivals {
-		if !s.madeItself(own) {
+		if !s.isOwnCreation(own) {
 			s.warnf("This owner also has %s, which another run may be working on. If it stays, the next apply deletes one of the two.", rival.ID)
 			continue
 		}
@@ -75,7 +79,7 @@ func (s *stepper) settleRivals(ctx context.Context, own *lifecycle.Live) (bool, 
 		switch {
 		case err != nil:
 			return true, err
-		case (!isSteady || !isOlder) && s.giveTime("another run has made a resource too; waiting for it to give way"):
+		case (!isSteady || !isOlder) && s.waitBriefly("another run has made a resource too; waiting for it to give way"):
 			return true, nil
 		case isSteady:
 			return true, s.withdrawFor(rival)
@@ -96,17 +100,17 @@ func (s *stepper) isSteady(ctx context.Context, live *lifecycle.Live) (bool, err
 func (s *stepper) withdrawFor(rival *lifecycle.Live) error {
 	own := s.state.Instance
 	s.retireFirst(own)
-	s.hold(rival)
+	s.makeCurrent(rival)
 	s.work.progress, s.work.Rival, s.out.Applied = progress{Withdrawing: true}, rival.ID, false
 	return s.pause(lifecycle.PhaseDeleting, 0, "another run has made "+rival.ID+"; deleting the duplicate "+own.ID)
 }
 
-// giveTimeToNewer pauses, and reports true, before a steady resource is deleted in favour of an older
-// one. The run that made the newer one may be about to do the reverse, and goes first.
-func (s *stepper) giveTimeToNewer(ctx context.Context, doomed *lifecycle.Live) (bool, error) {
+// waitForNewerRun pauses, and returns true, before a steady resource is deleted in favour of an older one. The
+// run that created the newer one may be about to delete the older one, and is given time to act first.
+func (s *stepper) waitForNewerRun(ctx context.Context, doomed *lifecycle.Live) (bool, error) {
 	if s.req.Alone || !s.work.Steady || s.work.Created || !doomed.Created.After(s.state.Created) || s.state.Created.IsZero() {
 		return false, nil
 	}
 	isSteady, err := s.isSteady(ctx, doomed)
-	return err == nil && isSteady && s.giveTime("waiting in case another run is at work on "+doomed.ID), err
+	return err == nil && isSteady && s.waitBriefly("waiting in case another run is at work on "+doomed.ID), err
 }

@@ -17,7 +17,7 @@ import (
 type freshness bool
 
 const (
-	// recentListing is one of the last [doubtWindow], which the plans of many resources can share.
+	// recentListing is one of the last [staleReadWindow], which the plans of many resources can share.
 	recentListing freshness = false
 	// newListing is one that begins after the scan does.
 	newListing freshness = true
@@ -45,7 +45,7 @@ func (s *stepper) scan(ctx context.Context, found *survey, want freshness) error
 	}
 	owned, err := s.listOwned(ctx, found, want)
 	switch {
-	case isPassing(err), ctx.Err() != nil, is[*lifecycle.PlaceError](err):
+	case isRetryable(err), ctx.Err() != nil, is[*lifecycle.PlaceError](err):
 		return err
 	case err != nil && !errors.Is(err, lifecycle.ErrNotFound) && !errors.Is(err, errors.ErrUnsupported):
 		// A caller that may not list can still manage what it names.
@@ -95,7 +95,7 @@ func (s *stepper) ownedIDs(ctx context.Context, scanner ability.Scanner, want fr
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if index.current <= begun && (want == newListing || s.clock.Now().Sub(index.listed) >= doubtWindow) {
+	if index.current <= begun && (want == newListing || s.clock.Now().Sub(index.listed) >= staleReadWindow) {
 		if err := s.refresh(ctx, scanner, index); err != nil {
 			return nil, err
 		}
@@ -140,7 +140,7 @@ func (s *stepper) refresh(ctx context.Context, scanner ability.Scanner, index *s
 		reads.Wait()
 		for i, id := range batch {
 			switch live, err := lives[i], errs[i]; {
-			case isPassing(err), err != nil && ctx.Err() != nil:
+			case isRetryable(err), err != nil && ctx.Err() != nil:
 				return err
 			case err != nil:
 				unread = append(unread, fmt.Sprintf("The search for a resource of this owner passed over %s, which cannot be read: %v.", id, err))

@@ -12,17 +12,17 @@ import (
 
 const (
 	// A resource that should be there is read this many more times before it counts as absent.
-	confirmations     = 3
-	confirmationPause = 250 * time.Millisecond
-	// doubtWindow is how long a write may take to show before a read that lacks it is believed.
-	doubtWindow = 30 * time.Second
-	// secondLooks is how often a match that may be stale is read again: for about 30 s, at the default poll.
-	secondLooks = 10
+	absenceRereads = 3
+	rereadPause    = 250 * time.Millisecond
+	// staleReadWindow is how long the engine keeps reading before it believes a read that lacks a recent write.
+	staleReadWindow = 30 * time.Second
+	// staleMatchRereads is how often a match that may be stale is read again: for about 30 s, at the default poll.
+	staleMatchRereads = 10
 )
 
-// patience is [doubtWindow], or less for a caller whose short poll says that its cloud is quick.
-func (s *stepper) patience() time.Duration {
-	return min(6*s.req.Poll, doubtWindow, s.traits.Consistency)
+// briefWait is [staleReadWindow], or less if the caller polls often or the driver's reads catch up sooner.
+func (s *stepper) briefWait() time.Duration {
+	return min(6*s.req.Poll, staleReadWindow, s.traits.Consistency)
 }
 
 // waitOutAbsence pauses, and reports true, while a read that found nothing may be a stale one.
@@ -30,41 +30,43 @@ func (s *stepper) waitOutAbsence(window time.Duration) bool {
 	if s.work.Misses == 0 {
 		s.work.MissingSince = s.now
 	}
-	if s.work.Misses >= confirmations && s.now.Sub(s.work.MissingSince) >= window && !s.mayBeHidden() {
+	if s.work.Misses >= absenceRereads && s.now.Sub(s.work.MissingSince) >= window && !s.mayBeTooNewToSee() {
 		return false
 	}
-	s.out.After = min(confirmationPause<<min(s.work.Misses, 16), s.req.Poll)
+	s.out.After = min(rereadPause<<min(s.work.Misses, 16), s.req.Poll)
 	s.work.Misses++
 	s.work.Message = "not found; looking again"
 	return true
 }
 
-func (s *stepper) seen() { s.work.Misses, s.work.MissingSince = 0, time.Time{} }
+// resetMisses forgets the reads that found nothing.
+func (s *stepper) resetMisses() { s.work.Misses, s.work.MissingSince = 0, time.Time{} }
 
-// giveTime pauses with a message, and reports true, until it has done so for [stepper.patience].
-func (s *stepper) giveTime(message string) bool {
+// waitBriefly pauses with a message, and returns true, until it has paused with that message for
+// [stepper.briefWait].
+func (s *stepper) waitBriefly(message string) bool {
 	if s.work.WaitingFor != message {
 		s.work.WaitingFor, s.work.WaitingSince = message, s.now
 	}
 	waited := s.now.Sub(s.work.WaitingSince)
-	if waited >= s.patience() || s.remaining() <= s.req.Poll {
+	if waited >= s.briefWait() || s.remaining() <= s.req.Poll {
 		return false
 	}
-	s.out.After, s.work.Message = min(max(waited, confirmationPause), s.req.Poll), message
+	s.out.After, s.work.Message = min(max(waited, rereadPause), s.req.Poll), message
 	return true
 }
 
 // stalePaths lists the updated paths at which live still has the old value.
 func (s *stepper) stalePaths(live *lifecycle.Live) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.work.Stale)), func(text string) bool {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.work.OldValues)), func(text string) bool {
 		path, err := resource.ParsePath(text)
-		return err != nil || fingerprint(live.Spec.At(path)) != s.work.Stale[text]
+		return err != nil || fingerprint(live.Spec.At(path)) != s.work.OldValues[text]
 	})
 }
 
-// revisedPaths lists where the cloud should still differ from the spec, since an earlier spec
-// or an abandoned operation, which may be nil, has just put something else there.
-func (s *stepper) revisedPaths(abandoned *work) []resource.Path {
+// recentlyChangedPaths lists the paths to which an earlier spec, or an abandoned operation, has just written
+// another value than the spec's. A read that matches the spec there may be stale. Abandoned may be nil.
+func (s *stepper) recentlyChangedPaths(abandoned *work) []resource.Path {
 	if s.dry || s.req.Op != OpApply && s.req.Op != OpUpdate {
 		return nil
 	}
@@ -76,13 +78,13 @@ func (s *stepper) revisedPaths(abandoned *work) []resource.Path {
 	}
 	if s.state.Written.IsZero() || s.now.Sub(s.state.Written) < s.traits.Consistency {
 		for _, earlier := range s.specsOf(&s.state.Record, s.state.Instance, s.req)[s.state.Taken:] {
-			for _, path := range s.planner.Revised(plan.Input{Spec: s.req.Spec, Previous: earlier, Ignore: s.req.Ignore}) {
+			for _, path := range s.planner.ChangedSincePrevious(plan.Input{Spec: s.req.Spec, Previous: earlier, Ignore: s.req.Ignore}) {
 				add(path)
 			}
 		}
 	}
 	if abandoned != nil {
-		for _, text := range slices.Sorted(maps.Keys(abandoned.Stale)) {
+		for _, text := range slices.Sorted(maps.Keys(abandoned.OldValues)) {
 			if path, err := resource.ParsePath(text); err == nil {
 				add(path)
 			}
@@ -91,25 +93,26 @@ func (s *stepper) revisedPaths(abandoned *work) []resource.Path {
 	return paths
 }
 
-// waitOutStaleMatch pauses, and reports true, while a read that shows nothing to change may be from
-// before the previous spec was applied. Only time tells that from a spec that follows the cloud.
+// waitOutStaleMatch pauses, and returns true, while a read that matches the spec may be from before the
+// previous write. The user may also have edited the spec to match the cloud, and only later reads show which
+// it is.
 func (s *stepper) waitOutStaleMatch(planned *lifecycle.Plan) bool {
 	if slices.ContainsFunc(planned.Changes, func(c lifecycle.Change) bool { return !plan.IsWriteOnly(c) }) {
-		s.work.Looks = 0
+		s.work.StaleMatches = 0
 		return false
 	}
-	pause := min(confirmationPause<<s.work.Looks, s.req.Poll)
-	if len(s.work.Revised) == 0 || s.work.wrote() || s.work.Looks >= secondLooks || s.remaining()-pause < s.work.Timeout/2 {
+	pause := min(rereadPause<<s.work.StaleMatches, s.req.Poll)
+	if len(s.work.RecentlyChanged) == 0 || s.work.wrote() || s.work.StaleMatches >= staleMatchRereads || s.remaining()-pause < s.work.Timeout/2 {
 		return false
 	}
-	s.work.Looks++
+	s.work.StaleMatches++
 	s.out.After, s.work.Message = pause, "it seems to match already; looking again"
 	return true
 }
 
-// strikeRevised leaves the revised paths that a plan which was sent has not dealt with.
-func (s *stepper) strikeRevised(sent *lifecycle.Plan) {
-	s.work.Revised = slices.DeleteFunc(slices.Clone(s.work.Revised), func(path resource.Path) bool {
+// forgetSentPaths removes the paths that an update has just written from RecentlyChanged.
+func (s *stepper) forgetSentPaths(sent *lifecycle.Plan) {
+	s.work.RecentlyChanged = slices.DeleteFunc(slices.Clone(s.work.RecentlyChanged), func(path resource.Path) bool {
 		return touches(pathsOf(sent.Changes), path)
 	})
 }

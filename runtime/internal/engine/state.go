@@ -30,11 +30,12 @@ func (s State) clone() State {
 	s.Record = s.Clone()
 	if s.Work != nil {
 		s.Work = new(*s.Work)
-		s.Work.Stale = maps.Clone(s.Work.Stale)
+		s.Work.OldValues = maps.Clone(s.Work.OldValues)
 	}
 	return s
 }
 
+// work is the state of the operation under way. The controller keeps it between steps, so its JSON keys stay.
 type work struct {
 	// Request is a digest, by which a step notices that it is asked for something else.
 	Request string    `json:"request"`
@@ -42,9 +43,10 @@ type work struct {
 	// ID is the one that the request named when the operation began.
 	ID      string        `json:"id,omitempty"`
 	Timeout time.Duration `json:"timeout"`
-	// Searched says that the owner may have other resources, which a stale search missed or another run makes.
-	Searched bool `json:"searched,omitempty"`
-	// Replanned counts the plans that the cloud had outdated.
+	// MayHaveOthers says that the operation must search for the owner's resources again before it ends. The first
+	// search may have been stale, or another run may be creating one.
+	MayHaveOthers bool `json:"searched,omitempty"`
+	// Replanned counts how often the operation has started over, because the resource changed meanwhile.
 	Replanned int `json:"replanned,omitempty"`
 	// Rival is the id of the resource that another run made meanwhile, and that this one gave way to.
 	Rival string `json:"rival,omitempty"`
@@ -57,7 +59,8 @@ type work struct {
 
 	Failures     int       `json:"failures,omitempty"`
 	FailingSince time.Time `json:"failingSince,omitzero"`
-	// FailingFor is the bound of the failures since then; a failure with another bound starts afresh.
+	// FailingFor is how long the failures since FailingSince may be retried. One with another limit resets
+	// FailingSince.
 	FailingFor time.Duration `json:"failingFor,omitempty"`
 
 	Message   string           `json:"message,omitempty"`
@@ -72,28 +75,28 @@ type progress struct {
 	// Unanswered says that a creation of this operation got no answer.
 	Unanswered bool `json:"unanswered,omitempty"`
 	Updates    int  `json:"updates,omitempty"`
-	// Stale maps each updated path to a digest of its old value, by which an old read is known. The digest
-	// is empty where the old value may be the cloud's spelling of the new one.
-	Stale map[string]string `json:"stale,omitempty"`
-	// Completed says that the cloud has reported the last update as made, so reads soon show it.
-	Completed bool `json:"completed,omitempty"`
+	// OldValues maps each updated path to a digest of its old value, so that a stale read can be recognised. The
+	// digest is empty where the old value may be the cloud's spelling of the new one.
+	OldValues map[string]string `json:"stale,omitempty"`
+	// UpdateCompleted says that the cloud has reported the last update as made, so reads soon show it.
+	UpdateCompleted bool `json:"completed,omitempty"`
 	// RevisionBefore is a digest of the revision that the resource had when an update that stores a new
 	// revision got no answer. It is empty if there was no such update.
 	RevisionBefore string `json:"revisionBefore,omitempty"`
-	// Revised lists the paths at which a read that matches the spec may be an old one, until they are written.
-	Revised []resource.Path `json:"revised,omitempty"`
-	// Looks counts such reads in a row.
-	Looks int `json:"looks,omitempty"`
-	// Checked says that a read after the last write has been compared with the spec.
-	Checked bool `json:"checked,omitempty"`
+	// RecentlyChanged lists the paths at which a read that matches the spec may be stale, until they are written.
+	RecentlyChanged []resource.Path `json:"revised,omitempty"`
+	// StaleMatches counts the reads in a row that matched the spec at those paths.
+	StaleMatches int `json:"looks,omitempty"`
+	// FirstReadChecked says that a read after the last write has been compared with the spec.
+	FirstReadChecked bool `json:"checked,omitempty"`
 	// Unmatched lists the paths at which that read differed.
 	Unmatched []resource.Path `json:"unmatched,omitempty"`
 	// Steady says that only the deletion of the owner's other resources is left.
 	Steady bool `json:"steady,omitempty"`
-	// Awaits says that the record's Pending is this operation's own write, not an earlier one's.
-	Awaits bool   `json:"awaits,omitempty"`
-	Cursor string `json:"cursor,omitempty"`
-	// Spent counts the tokens of updates and deletions that led nowhere.
+	// OwnsPending says that the record's Pending is this operation's own write, not an earlier one's.
+	OwnsPending bool   `json:"awaits,omitempty"`
+	Cursor      string `json:"cursor,omitempty"`
+	// Spent counts the tokens of updates and deletions that the cloud refused as already used.
 	Spent int `json:"spent,omitempty"`
 
 	// Withdrawing says that the resource being deleted is this operation's own duplicate.
@@ -106,7 +109,7 @@ type progress struct {
 	// Misses counts the reads in a row that found nothing.
 	Misses       int       `json:"misses,omitempty"`
 	MissingSince time.Time `json:"missingSince,omitzero"`
-	// WaitingFor names what the operation gives some time to resolve itself, and WaitingSince says since when.
+	// WaitingFor is the message of the current [stepper.waitBriefly], and WaitingSince is when that began.
 	WaitingFor   string    `json:"waitingFor,omitempty"`
 	WaitingSince time.Time `json:"waitingSince,omitzero"`
 }
@@ -119,7 +122,7 @@ type identity struct {
 	Created time.Time `json:"created,omitzero"`
 }
 
-// isSurely needs a time of creation, since a successor may have the same id.
-func (i identity) isSurely(live *lifecycle.Live) bool {
+// isSurelySame needs a time of creation, since a successor may have the same id.
+func (i identity) isSurelySame(live *lifecycle.Live) bool {
 	return i.ID == live.ID && !i.Created.IsZero() && i.Created.Equal(live.Created)
 }

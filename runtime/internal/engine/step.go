@@ -28,8 +28,8 @@ func (e *Engine) Step(ctx context.Context, req Request, state State) (Outcome, e
 	return e.step(ctx, req, state, false)
 }
 
-// stepper is one call of Step. Each of its phases ends by calling pause, finish or another
-// phase, or with an error.
+// stepper holds the state of one call of Step. The method for each phase ends by calling pause, finish or
+// another phase's method, or with an error.
 type stepper struct {
 	*Engine
 	req   Request
@@ -62,7 +62,7 @@ func (e *Engine) step(ctx context.Context, req Request, state State, dry bool) (
 	defer cancel()
 	err := bounded.Err()
 	if err == nil {
-		err = s.arriveAt(s.Place(bounded))
+		err = s.checkAndRecordPlace(s.Place(bounded))
 	}
 	if err == nil {
 		err = s.advance(bounded)
@@ -126,26 +126,26 @@ func (s *stepper) begin() {
 		spec = s.state.Conceal(spec)
 	}
 	request := requestDigest(s.req, spec)
-	if s.work = s.state.Work; s.work != nil && s.work.Request == request && !s.asksForAnother() && !s.wasAway() {
+	if s.work = s.state.Work; s.work != nil && s.work.Request == request && !s.namesAnotherResource() && !s.missedDeadline() {
 		return
 	}
-	s.work = &work{Request: request, Started: s.now, ID: s.req.ID, progress: progress{Revised: s.revisedPaths(s.work)}}
+	s.work = &work{Request: request, Started: s.now, ID: s.req.ID, progress: progress{RecentlyChanged: s.recentlyChangedPaths(s.work)}}
 	s.state.Phase, s.state.Work = lifecycle.PhasePlanning, s.work
 	if s.req.Op == OpDelete {
-		s.budget(s.timeouts().Delete)
+		s.setTimeout(s.timeouts().Delete)
 	} else {
-		s.budget(s.timeouts().Update)
+		s.setTimeout(s.timeouts().Update)
 	}
 }
 
-// asksForAnother reports whether the request names a resource that the operation does not know.
-func (s *stepper) asksForAnother() bool {
+// namesAnotherResource reports whether the request names a resource that the operation does not know.
+func (s *stepper) namesAnotherResource() bool {
 	return s.req.ID != "" && s.req.ID != s.work.ID && s.req.ID != s.state.ID
 }
 
-// wasAway reports whether the deadline passed while the caller took no steps, as a controller that
-// was down does. No pause reaches beyond the deadline, so the resource is not to blame.
-func (s *stepper) wasAway() bool { return s.remaining() < -time.Minute }
+// missedDeadline reports whether the deadline passed while the caller took no steps, as when a controller was
+// down. The engine never pauses beyond the deadline, so the operation starts again and does not time out.
+func (s *stepper) missedDeadline() bool { return s.remaining() < -time.Minute }
 
 func (s *stepper) timeouts() resource.Timeouts {
 	own, schemas := s.req.Timeouts, s.descriptor.Timeouts
@@ -154,8 +154,8 @@ func (s *stepper) timeouts() resource.Timeouts {
 	}
 }
 
-// budget sets the deadline to the request's, or else to the sum of the schema's for the phases ahead.
-func (s *stepper) budget(phases ...time.Duration) {
+// setTimeout sets the deadline to the request's, or else to the sum of the schema's for the phases ahead.
+func (s *stepper) setTimeout(phases ...time.Duration) {
 	var sum time.Duration
 	for _, timeout := range phases {
 		sum += cmp.Or(timeout, resource.DefaultTimeout)
@@ -217,19 +217,19 @@ func (s *stepper) abort(err error) error {
 	return err
 }
 
-// retryOrAbort turns a passing failure into a pause, and ends the operation on any other.
+// retryOrAbort turns a retryable error into a pause, and ends the operation on any other.
 func (s *stepper) retryOrAbort(err error) error {
-	passing, ok := errors.AsType[*lifecycle.RetryableError](err)
+	retryable, ok := errors.AsType[*lifecycle.RetryableError](err)
 	if !ok {
 		return s.abort(err)
 	}
-	if s.work.FailingSince.IsZero() || passing.For != s.work.FailingFor {
-		s.work.FailingSince, s.work.FailingFor = s.now, passing.For
+	if s.work.FailingSince.IsZero() || retryable.For != s.work.FailingFor {
+		s.work.FailingSince, s.work.FailingFor = s.now, retryable.For
 	}
-	if passing.For > 0 && s.now.Sub(s.work.FailingSince) >= passing.For {
+	if retryable.For > 0 && s.now.Sub(s.work.FailingSince) >= retryable.For {
 		return s.abort(err)
 	}
-	pause := max(passing.After, backoff(s.work.Failures, s.req.Poll, s.req.Owner+s.state.ID))
+	pause := max(retryable.After, backoff(s.work.Failures, s.req.Poll, s.req.Owner+s.state.ID))
 	s.work.Failures++
 	return s.pause(s.state.Phase, pause, "will retry: "+err.Error())
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// planCreation begins on a new resource. Old is the plan for the resource to replace, or nil.
+// planCreation plans a new resource, and starts to create it. Old is the plan for the resource to replace, or
+// nil.
 func (s *stepper) planCreation(ctx context.Context, old *assessment, found *survey) error {
 	if s.req.Op == OpCreate {
 		old = nil
@@ -45,10 +46,10 @@ func (s *stepper) planCreation(ctx context.Context, old *assessment, found *surv
 		if s.state.Instance = (record.Instance{}); len(s.state.Retire) == 0 {
 			s.state.Place = s.place
 		}
-		s.budget(s.timeouts().Create)
+		s.setTimeout(s.timeouts().Create)
 	} else {
-		s.keep(planned, found)
-		s.budget(s.timeouts().Create, s.timeouts().Delete)
+		s.keepResource(planned, found)
+		s.setTimeout(s.timeouts().Create, s.timeouts().Delete)
 	}
 	if s.out.Plan = planned; old != nil && s.req.NoReplace {
 		return &lifecycle.ReplaceError{Plan: planned}
@@ -76,7 +77,7 @@ func (s *stepper) planCreation(ctx context.Context, old *assessment, found *surv
 	if !deletesFirst {
 		return s.prepareCreation(tokenAfter(found.token, namesake))
 	}
-	// Only the holder of the name goes now. The owner's others may be all that serves.
+	// Only the resource that has the name is deleted now. The others may be the only ones that serve traffic.
 	holder := s.state.Instance
 	if isAlive(namesake) {
 		holder = instanceOf(&s.state.Record, namesake)
@@ -112,9 +113,9 @@ func (s *stepper) planSuccessor(old *assessment) (planned *lifecycle.Plan, carri
 	return planned, heritage.Values
 }
 
-// Heritage returns the values that a successor with the request's spec takes over from a stored resource.
+// CarriedValues returns the values that a successor with the request's spec takes over from a stored resource.
 // A front end that orders a replacement itself passes them on as [record.Record.Carried].
-func (e *Engine) Heritage(req Request, stored *lifecycle.Live) resource.Value {
+func (e *Engine) CarriedValues(req Request, stored *lifecycle.Live) resource.Value {
 	req = e.normalize(req)
 	return e.carryOver(req.Spec, e.inputFor(req, &req.Record, stored).Previous, stored).Values
 }
@@ -140,7 +141,8 @@ func (e *Engine) creationViolations(spec resource.Value) []resource.Violation {
 	return nil
 }
 
-// checkSuccessor returns what is known to refuse a creation. If probe is set, it reads the cloud too.
+// checkSuccessor returns an error if the cloud is known to refuse a creation with the spec. If probe is set,
+// it also reads the cloud to find out.
 func (e *Engine) checkSuccessor(ctx context.Context, naming resource.Naming, spec resource.Value, probe bool) error {
 	if violations := slices.Clone(e.creationViolations(spec)); len(violations) > 0 {
 		for i, violation := range violations {
@@ -154,7 +156,7 @@ func (e *Engine) checkSuccessor(ctx context.Context, naming resource.Naming, spe
 		return nil
 	}
 	timer := e.startCall(ctx)
-	if err := e.endCall(timer, prober.ProbeCreation(timer.ctx, spec)); err != nil && !isPassing(err) && ctx.Err() == nil {
+	if err := e.endCall(timer, prober.ProbeCreation(timer.ctx, spec)); err != nil && !isRetryable(err) && ctx.Err() == nil {
 		// The cause is only quoted, since what was not found is not this resource.
 		return errors.New("nothing was deleted, since the new resource would be refused: " + err.Error())
 	} else if err != nil {
@@ -163,8 +165,9 @@ func (e *Engine) checkSuccessor(ctx context.Context, naming resource.Naming, spe
 	return nil
 }
 
-// CheckCreation returns what is known to refuse a new resource with the request's spec, for a front
-// end that orders replacements itself. Before one that deletes first, probe makes it read the cloud too.
+// CheckCreation returns an error if the cloud is known to refuse a new resource with the request's spec. It
+// serves front ends that order replacements themselves. Set probe before a replacement that deletes first, so
+// that it also reads the cloud.
 func (e *Engine) CheckCreation(ctx context.Context, req Request, probe bool) error {
 	req = e.normalize(req)
 	return e.wordingFor(req, nil).error(e.retry(ctx, func(ctx context.Context) error {

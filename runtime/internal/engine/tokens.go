@@ -30,8 +30,8 @@ func (s *stepper) rootToken() string {
 	return digest.Of(s.descriptor.Name, s.req.Owner, s.withoutControls(s.planner.Tags.WithDefaults(s.req.Spec, s.req.Spec)).String())
 }
 
-// followTokens walks the chain of tokens to the first that has not led to a resource. The
-// chain depends only on the request and the cloud, so each attempt arrives at the same one.
+// followTokens finds the first client token that has not created a resource yet. Each token is derived from
+// the one before and from the id of its resource, so every attempt arrives at the same token.
 func (s *stepper) followTokens(ctx context.Context, found *survey) error {
 	known := map[string]*lifecycle.Live{}
 	for range maxTokens {

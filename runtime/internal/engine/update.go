@@ -22,16 +22,16 @@ func (s *stepper) prepareUpdate(a *assessment) error {
 
 // expectChanges notes the old values, so that a read from before the update is known as one.
 func (s *stepper) expectChanges(a *assessment) {
-	if s.work.Stale == nil {
-		s.work.Stale = map[string]string{}
+	if s.work.OldValues == nil {
+		s.work.OldValues = map[string]string{}
 	}
 	for _, change := range a.Changes {
 		switch old := a.Live.Spec.At(change.Path); {
 		case plan.IsWriteOnly(change), old.HasSecret(), change.New.HasSecret():
 		case touches(a.doubtful, change.Path) && !s.state.Applied.At(change.Path).IsSet():
-			s.work.Stale[change.Path.String()] = ""
+			s.work.OldValues[change.Path.String()] = ""
 		default:
-			s.work.Stale[change.Path.String()] = fingerprint(old)
+			s.work.OldValues[change.Path.String()] = fingerprint(old)
 		}
 	}
 }
@@ -39,16 +39,16 @@ func (s *stepper) expectChanges(a *assessment) {
 func fingerprint(v resource.Value) string { return digest.Of(v.String())[:8] }
 
 func (s *stepper) update(ctx context.Context) error {
-	live, namesake, err := s.readHeld(ctx)
-	if err != nil || namesake == nil && (live == nil || s.mayLag(live)) && s.waitOutAbsence(0) {
+	live, namesake, err := s.readCurrent(ctx)
+	if err != nil || namesake == nil && (live == nil || s.mayPredateCreation(live)) && s.waitOutAbsence(0) {
 		return err
 	}
 	if !isAlive(live) {
 		return s.replan(fmt.Errorf("it was deleted before it could be updated: %w", lifecycle.ErrNotFound))
 	}
-	s.seen()
+	s.resetMisses()
 	s.out.Live = live
-	if s.isForeign(live) && !s.req.TakeOver || s.isImpostor(live) {
+	if s.isForeign(live) && !s.req.TakeOver || s.isLaterNamesake(live) {
 		return s.conflictWith(live)
 	}
 	a, err := s.assess(ctx, live, false)
@@ -62,20 +62,20 @@ func (s *stepper) update(ctx context.Context) error {
 	case !a.Adopt && (a.Action == lifecycle.ActionNone || len(a.Changes) == 0 && s.hasNewRevision(live)):
 		// An attempt whose answer was lost got through.
 		s.work.Since = cmp.Or(s.work.Since, s.now)
-		return s.updated(ctx, lifecycle.Result{})
-	case s.work.RevisionBefore != "" && !s.hasNewRevision(live) && s.giveTime("the update got no answer; looking whether it arrived"):
+		return s.handleUpdateResult(ctx, lifecycle.Result{})
+	case s.work.RevisionBefore != "" && !s.hasNewRevision(live) && s.waitBriefly("the update got no answer; looking whether it arrived"):
 		return nil // the read may be stale, and a second attempt would then store a second revision
 	case live.Status == lifecycle.Busy:
 		return s.pause(lifecycle.PhaseUpdating, s.req.Poll, "waiting until it can be changed")
 	}
 	s.expectChanges(a)
-	s.work.Since, s.work.Completed = s.now, false
+	s.work.Since, s.work.UpdateCompleted = s.now, false
 	req := s.updateRequest(s.req, a.Plan, a.want, cmp.Or(s.owner, live.Owner))
 	req.Force = req.Force && !s.work.wrote()
 	result, err := s.send(ctx, req)
 	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
 	if err == nil {
-		s.strikeRevised(a.Plan)
+		s.forgetSentPaths(a.Plan)
 	} else if errors.Is(err, ability.ErrUnanswered) && len(a.Revises) > 0 {
 		s.work.RevisionBefore, s.work.WaitingFor = s.revisionOf(live), ""
 	}
@@ -84,7 +84,7 @@ func (s *stepper) update(ctx context.Context) error {
 	} else if err != nil || s.state.Pending != "" {
 		return err
 	}
-	return s.updated(ctx, result)
+	return s.handleUpdateResult(ctx, result)
 }
 
 // revisionOf returns a digest of the outputs that change with each revision.
@@ -101,8 +101,8 @@ func (s *stepper) hasNewRevision(live *lifecycle.Live) bool {
 	return s.work.RevisionBefore != "" && s.work.RevisionBefore != s.revisionOf(live)
 }
 
-// replan starts an apply over when its plan came from a read of a resource that was
-// already being deleted. Any other operation fails with err.
+// replan starts an apply over if its plan came from a read of a resource that was already being deleted. Any
+// other operation fails with err.
 func (s *stepper) replan(err error) error {
 	if s.req.Op != OpApply || s.work.wrote() && !s.work.DeletedAnother || s.work.Replanned >= mostPlans {
 		return err
@@ -119,20 +119,21 @@ func (s *stepper) send(ctx context.Context, req lifecycle.UpdateRequest) (lifecy
 		s.work.Spent++
 		return result, lifecycle.Retryable(err, 0)
 	case err == nil && result.Pending != "":
-		return result, s.pend(result)
+		return result, s.awaitPending(result)
 	default:
 		return result, err
 	}
 }
 
-func (s *stepper) updated(ctx context.Context, result lifecycle.Result) error {
+// handleUpdateResult records that the cloud has accepted the update, and begins the wait.
+func (s *stepper) handleUpdateResult(ctx context.Context, result lifecycle.Result) error {
 	s.work.Updates++
 	s.work.RevisionBefore = ""
 	s.work.Cursor = cmp.Or(result.Cursor, s.work.Cursor)
 	if result.Live != nil && len(s.stalePaths(s.view(result.Live))) > 0 {
-		s.work.Completed = true // the answer itself has the old value
+		s.work.UpdateCompleted = true // the answer itself has the old value
 	}
-	s.noteTaken()
-	s.state.Phase, s.work.Checked = lifecycle.PhaseWaiting, false
+	s.noteAccepted()
+	s.state.Phase, s.work.FirstReadChecked = lifecycle.PhaseWaiting, false
 	return s.await(ctx)
 }

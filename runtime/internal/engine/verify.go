@@ -21,7 +21,7 @@ func (e *Engine) readsExactly() bool {
 	return ok && exact.ReadsExactly()
 }
 
-// overtaken is the failure of a run whose work someone else has undone.
+// overtaken returns the error of a run whose work someone else has changed or undone.
 func overtaken(what string) error {
 	return &lifecycle.FailedError{Message: what, Diagnoses: []wait.Diagnosis{{
 		Code: codeOvertaken, Cause: "Another run, a person or an autoscaler changed the resource during this run.",
@@ -46,9 +46,9 @@ func (s *stepper) compareWritten(ctx context.Context, live *lifecycle.Live) (*as
 	return a, nil
 }
 
-// checkFirstRead compares the first fresh read after a write with the spec. The write may have been
-// planned from a stale read, or a token may have led to a resource that has changed since. It reports
-// whether that has settled the step.
+// checkFirstRead compares the first fresh read after a write with the spec, and sends another update if the
+// write missed something. The write may have been planned from a stale read, or its token may have returned a
+// resource that has changed since. It returns true if the caller must end the step.
 func (s *stepper) checkFirstRead(ctx context.Context, live *lifecycle.Live) (done bool, err error) {
 	if s.work.Created && s.work.Updates == 0 {
 		if done, err := s.giveWayToOlder(ctx, live); done || err != nil {
@@ -62,13 +62,13 @@ func (s *stepper) checkFirstRead(ctx context.Context, live *lifecycle.Live) (don
 	if err != nil {
 		return true, err
 	}
-	s.work.Checked, s.work.Unmatched = true, pathsOf(a.Changes)
-	if s.work.Updates >= maxUpdates || s.work.Updates == 0 && !s.predates(live) || s.work.Updates > 0 && len(s.work.Stale) == 0 {
+	s.work.FirstReadChecked, s.work.Unmatched = true, pathsOf(a.Changes)
+	if s.work.Updates >= maxUpdates || s.work.Updates == 0 && !s.isOlderThanOperation(live) || s.work.Updates > 0 && len(s.work.OldValues) == 0 {
 		return false, nil
 	}
 	missed := func(change lifecycle.Change) bool {
-		_, written := s.work.Stale[change.Path.String()]
-		return !written && (change.Old.IsSet() || touches(s.work.Revised, change.Path)) && !change.Old.HasSecret()
+		_, written := s.work.OldValues[change.Path.String()]
+		return !written && (change.Old.IsSet() || touches(s.work.RecentlyChanged, change.Path)) && !change.Old.HasSecret()
 	}
 	if a.Action != lifecycle.ActionUpdate || !slices.ContainsFunc(a.Changes, missed) {
 		return false, nil
@@ -76,7 +76,8 @@ func (s *stepper) checkFirstRead(ctx context.Context, live *lifecycle.Live) (don
 	return true, s.prepareUpdate(a)
 }
 
-// verify holds the last read of an operation to its spec. It reports whether that has settled the step.
+// verify checks that the last read of an operation shows its spec. It returns true if the caller must end the
+// step.
 func (s *stepper) verify(ctx context.Context, live *lifecycle.Live) (done bool, err error) {
 	const differs = "it differs from the spec; looking again"
 	switch {
@@ -101,14 +102,14 @@ func (s *stepper) verify(ctx context.Context, live *lifecycle.Live) (done bool, 
 		switch text := fmt.Sprintf("%s is %s, not %s", field(change.Path), change.Old, change.New); {
 		case plan.IsWriteOnly(change) && s.req.Op == OpWait:
 			wrong = append(wrong, field(change.Path)+" has not been sent")
-		case !s.accepts(a, change):
+		case !s.isCloudsAnswer(a, change):
 			wrong = append(wrong, text)
 		case !touches(a.doubtful, change.Path) || !s.work.Created && !s.repeatsCreation():
 			accepted = append(accepted, text)
 		}
 	}
 	switch {
-	case len(wrong) > 0 && s.giveTime(differs):
+	case len(wrong) > 0 && s.waitBriefly(differs):
 		return true, nil
 	case len(wrong) > 0 && s.req.Op == OpWait:
 		return true, &lifecycle.FailedError{Message: "it is steady, but does not have this spec: " + strings.Join(wrong, "; ")}
@@ -119,7 +120,7 @@ func (s *stepper) verify(ctx context.Context, live *lifecycle.Live) (done bool, 
 	}
 	if s.work.Created {
 		for _, change := range a.withheld {
-			if !touches(a.doubtful, change.Path) && s.isPlain(change, live) {
+			if !touches(a.doubtful, change.Path) && s.isRealDifference(change, live) {
 				accepted = append(accepted, fmt.Sprintf("%s is %s, not %s", field(change.Path), change.Old, change.New))
 			}
 		}
@@ -133,14 +134,14 @@ func (s *stepper) verify(ctx context.Context, live *lifecycle.Live) (done bool, 
 	return false, nil
 }
 
-// isPlain reports whether a difference would be more than a spelling even to someone without a record.
-func (s *stepper) isPlain(change lifecycle.Change, live *lifecycle.Live) bool {
+// isRealDifference reports whether a change is more than a difference in spelling, judged without the record.
+func (s *stepper) isRealDifference(change lifecycle.Change, live *lifecycle.Live) bool {
 	bare := s.planner.Diff(plan.Input{Spec: s.req.Spec, Ignore: s.req.Ignore}, live.Spec)
 	return touches(pathsOf(bare.Changes), change.Path) && !touches(bare.Doubtful, change.Path)
 }
 
-// verifyUnwritten ends a wait that followed no write. It knows no old values, so it tells a stale
-// read, or a change made meanwhile, by planning once more.
+// verifyUnwritten is verify for an operation that wrote nothing. If the resource now differs from the spec,
+// the operation plans again.
 func (s *stepper) verifyUnwritten(ctx context.Context, live *lifecycle.Live) (done bool, err error) {
 	if s.out.Plan != nil {
 		return false, nil // this is the read that was planned from
@@ -153,12 +154,12 @@ func (s *stepper) verifyUnwritten(ctx context.Context, live *lifecycle.Live) (do
 	return true, s.pause(lifecycle.PhasePlanning, s.req.Poll, "it has changed meanwhile")
 }
 
-// accepts reports whether a value that differs at the end is the cloud's own answer to the write,
+// isCloudsAnswer reports whether a value that differs at the end is the cloud's own answer to the write,
 // and not someone else's doing.
-func (s *stepper) accepts(a *assessment, change lifecycle.Change) bool {
+func (s *stepper) isCloudsAnswer(a *assessment, change lifecycle.Change) bool {
 	isExact := s.readsExactly()
 	switch kind := change.New.Kind(); {
-	case !isExact && (touches(a.doubtful, change.Path) || s.work.wrote() && !s.isPlain(change, a.Live)):
+	case !isExact && (touches(a.doubtful, change.Path) || s.work.wrote() && !s.isRealDifference(change, a.Live)):
 		return true
 	case !touches(s.work.Unmatched, change.Path):
 		return false // a read has already shown the spec's value
@@ -170,8 +171,8 @@ func (s *stepper) accepts(a *assessment, change lifecycle.Change) bool {
 	}
 }
 
-// answersOf returns what the record should keep of the last read. A difference that is no answer to
-// a write of Facet's is left out, so that plans go on showing it.
+// answersOf returns the values of the last read that the record should keep as the cloud's spelling of the
+// spec. It leaves out each difference that no write of Facet's explains, so that plans go on showing it.
 func (s *stepper) answersOf(live *lifecycle.Live) resource.Value {
 	a, _ := s.diff(s.requestFor(live.Owner == ""), &s.state.Record, live, true) // a reviewer may refuse only a write
 	if !s.work.wrote() && a.input.Applied.Equal(s.req.Spec) && !s.state.New {

@@ -17,7 +17,8 @@ func (e *Engine) view(reported *lifecycle.Live) *lifecycle.Live {
 	return &view
 }
 
-// asReported returns the report behind a view. A stored resource is its own.
+// asReported returns the resource as the driver reported it. One that did not come from [Engine.view] is
+// returned as it is.
 func asReported(view *lifecycle.Live) *lifecycle.Live {
 	if raw, ok := view.Raw.(report); ok {
 		return raw.live

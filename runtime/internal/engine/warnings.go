@@ -13,7 +13,7 @@ import (
 // or take from someone else.
 func (e *Engine) Warnings(ctx context.Context, req Request, plan *lifecycle.Plan) []string {
 	ctx = wait.WithClock(ctx, e.clock)
-	warnings := e.warnOfStrangers(ctx, req, plan)
+	warnings := e.warnOfForeignDeletions(ctx, req, plan)
 	if warner, ok := ability.As[ability.DeletionWarner](e.driver); ok && plan.Destroys() && plan.Live != nil {
 		return e.wordingFor(req, plan.Live).texts(append(warnings, warner.WarnOfDeletion(withDriversRaw(plan.Live), req.Spec)...))
 	}
@@ -47,9 +47,9 @@ func (e *Engine) canFind() bool {
 	return searchable
 }
 
-// warnOfStrangers names what a plan deletes only because the request's id leads to it, as
-// when a manifest was copied with its id.
-func (e *Engine) warnOfStrangers(ctx context.Context, req Request, plan *lifecycle.Plan) []string {
+// warnOfForeignDeletions names each resource that a plan deletes although it has another owner or none. That
+// happens when a manifest was copied with its id.
+func (e *Engine) warnOfForeignDeletions(ctx context.Context, req Request, plan *lifecycle.Plan) []string {
 	if !req.TakeOver || !e.RecordsOwner() {
 		return nil
 	}

@@ -25,28 +25,29 @@ func isChoice(o *resource.Object) bool {
 	return options >= 2
 }
 
-// rivals returns the live fields of an object that must go, since the spec chooses another alternative.
-func (c *comparison) rivals(o *resource.Object, want, got resource.Value, at resource.Path) []*resource.Field {
+// excludedAlternatives returns the live fields of an object that must be removed, since the spec chooses
+// another alternative.
+func (c *comparison) excludedAlternatives(o *resource.Object, want, got resource.Value, at resource.Path) []*resource.Field {
 	isNew := func(field *resource.Field) bool {
 		return want.Get(field.Name).IsSet() && !got.Get(field.Name).IsSet() && !field.WriteOnly && !field.Control &&
-			!c.matches(&field.Type, want.Get(field.Name), observed(field, got), at.Key(field.Name))
+			!c.matches(&field.Type, want.Get(field.Name), liveOrDefault(field, got), at.Key(field.Name))
 	}
 	if got.Len() == 0 || !slices.ContainsFunc(o.Fields, isNew) {
 		return nil
 	}
 	switched := len(at) > 0 && isChoice(o) && switchesChoice(o, want, got)
-	var rivals []*resource.Field
+	var excluded []*resource.Field
 	for _, field := range o.Fields {
 		if !field.Required && got.Get(field.Name).IsSet() && !want.Get(field.Name).IsSet() && !c.ignores(at.Key(field.Name)) &&
 			(switched || c.approximate != nil && excludedByRule(o, field, want, got)) {
-			rivals = append(rivals, field)
+			excluded = append(excluded, field)
 		}
 	}
-	return rivals
+	return excluded
 }
 
-// switchesChoice reports whether each side holds one option, and not the same. If the object has
-// required fields, one of them must change too, as one that names the option would.
+// switchesChoice reports whether the spec and the cloud each hold one option, and those differ. If the object
+// has required fields, one of them must differ too, as a field such as "type" would.
 func switchesChoice(o *resource.Object, want, got resource.Value) bool {
 	var wanted, found []*resource.Field
 	hasRequired, requiredChanges := false, false
@@ -81,13 +82,13 @@ func excludedByRule(o *resource.Object, field *resource.Field, want, got resourc
 	})
 }
 
-// encodedSuffix ends the name of a field that holds the same value as its twin, in Base64. A read
-// may show both, and a write takes only one.
+// encodedSuffix ends the name of a field that holds another field's value in Base64. A read may show both, and
+// a write takes only one.
 const encodedSuffix = "Base64"
 
-// withoutTwins keeps one field of each two twins in v: the one whose value want has, or else the
-// plain one, unless only the other can hold the bytes.
-func withoutTwins(t *resource.Type, v, want resource.Value) resource.Value {
+// withoutBase64Duplicates keeps one field of each pair such as "data" and "dataBase64". It keeps the one whose
+// value want has. Otherwise it keeps the plain one, unless only the encoded one can hold the bytes.
+func withoutBase64Duplicates(t *resource.Type, v, want resource.Value) resource.Value {
 	declared := map[fieldText]bool{}
 	visit(t, want, func(t *resource.Type, v resource.Value) {
 		for name, item := range v.Entries() {
@@ -96,15 +97,15 @@ func withoutTwins(t *resource.Type, v, want resource.Value) resource.Value {
 			}
 		}
 	})
-	return dropTwins(t, v, declared)
+	return dropBase64Duplicates(t, v, declared)
 }
 
-func dropTwins(t *resource.Type, v resource.Value, declared map[fieldText]bool) resource.Value {
+func dropBase64Duplicates(t *resource.Type, v resource.Value, declared map[fieldText]bool) resource.Value {
 	switch {
 	case t.Element().Kind != resource.TypeObject:
 		return v
 	case t.Kind.IsCollection():
-		return v.MapItems(func(item resource.Value) resource.Value { return dropTwins(t.Items, item, declared) })
+		return v.MapItems(func(item resource.Value) resource.Value { return dropBase64Duplicates(t.Items, item, declared) })
 	}
 	for name, item := range v.Entries() {
 		field, encoded := t.Object.Field(name), v.Get(name+encodedSuffix)
@@ -112,7 +113,7 @@ func dropTwins(t *resource.Type, v resource.Value, declared map[fieldText]bool) 
 		switch {
 		case field == nil:
 		case field.Type.Element().Kind == resource.TypeObject:
-			v = v.With(name, dropTwins(&field.Type, item, declared))
+			v = v.With(name, dropBase64Duplicates(&field.Type, item, declared))
 		case twin == nil, item.Kind() != resource.KindString, encoded.Kind() != resource.KindString:
 		case declared[fieldText{field, item.AsString()}],
 			!declared[fieldText{twin, encoded.AsString()}] && base64.StdEncoding.EncodeToString([]byte(item.AsString())) == encoded.AsString():

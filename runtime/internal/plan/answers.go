@@ -27,7 +27,7 @@ func (p *Planner) Answers(in Input, live resource.Value) resource.Value {
 	j := p.judge(in, live, true)
 	answers := map[string]resource.Value{}
 	for _, change := range j.found {
-		at := j.anchor(change.Path)
+		at := j.answerPath(change.Path)
 		want := j.want.At(at)
 		answer := resource.Map(map[string]resource.Value{readKey: j.declaredPart(j.typeAt(at), live.At(at), []resource.Value{want})})
 		if want.IsSet() && !want.Equal(in.Spec.At(at)) {
@@ -41,9 +41,9 @@ func (p *Planner) Answers(in Input, live resource.Value) resource.Value {
 	return unset
 }
 
-// anchor returns the path under which the answer for a change is kept. It never leads into a
-// secret, since a map's keys may be secret too.
-func (j *judgement) anchor(path resource.Path) resource.Path {
+// answerPath returns the path under which the answer for a change is kept. It never leads into a secret, since
+// a map's keys may be secret too.
+func (j *judgement) answerPath(path resource.Path) resource.Path {
 	for i := 1; i < len(path); i++ {
 		if j.want.At(path[:i]).IsSecret() || j.live.At(path[:i]).IsSecret() {
 			return path[:i]
@@ -52,9 +52,10 @@ func (j *judgement) anchor(path resource.Path) resource.Path {
 	return path
 }
 
-// isAnswered reports whether the spec at a path is as it was written, and the cloud reads as it did then.
+// isAnswered reports whether a difference is the cloud's known spelling: the spec at that path is unchanged
+// since the last write, and the cloud reports what it reported then.
 func (j *judgement) isAnswered(path resource.Path) bool {
-	at := j.anchor(path)
+	at := j.answerPath(path)
 	answer, t, want := j.in.Answers.Get(at.String()), j.typeAt(at), j.want.At(at)
 	if !answer.IsSet() {
 		return false
@@ -68,10 +69,10 @@ func (j *judgement) isAnswered(path resource.Path) bool {
 	if j.mayBeShuffled(t, want, then) {
 		then, now = sorted(then), sorted(now)
 	}
-	return j.strictly.keeps(t, want, sent, at) && j.strictly.keeps(t, then, now, at) && j.strictly.keeps(t, now, then, at)
+	return j.strictly.matchesOrBothUnset(t, want, sent, at) && j.strictly.matchesOrBothUnset(t, then, now, at) && j.strictly.matchesOrBothUnset(t, now, then, at)
 }
 
-// mayBeShuffled reports whether the cloud answered a list with one of its own making, whose order tells nothing.
+// mayBeShuffled reports whether the cloud has reordered or resized a list, so that its order means nothing.
 func (j *judgement) mayBeShuffled(t *resource.Type, want, answer resource.Value) bool {
 	shuffler, ok := j.comparer.(ability.Shuffler)
 	return ok && shuffler.MayShuffleLists() && t.Kind == resource.TypeList && t.Items.Kind.IsScalar() && !answer.HasSecret() &&
@@ -87,14 +88,14 @@ func sorted(list resource.Value) resource.Value {
 	return resource.List(items...)
 }
 
-// keeps is matches for two values of which either may be unset.
-func (c *comparison) keeps(t *resource.Type, now, before resource.Value, at resource.Path) bool {
+// matchesOrBothUnset is matches for two values of which either may be unset.
+func (c *comparison) matchesOrBothUnset(t *resource.Type, now, before resource.Value, at resource.Path) bool {
 	return now.IsSet() == before.IsSet() && (!now.IsSet() || c.matches(t, now, before, at))
 }
 
-// declaredPart leaves out of a live value what the spec leaves to the cloud, and so may change
-// freely: the fields that none of wants sets, and the values of added entries. Wants holds all that
-// the spec has at this place in any item, since the cloud has its own order.
+// declaredPart removes from a live value the parts that the spec leaves to the cloud, since those may change
+// freely: the fields that none of wants sets, and the values of added entries. Inside a list, wants holds the
+// spec's value from every item, since the cloud may have reordered them.
 func (c *comparison) declaredPart(t *resource.Type, got resource.Value, wants []resource.Value) resource.Value {
 	switch {
 	case got.IsSecret(), slices.ContainsFunc(wants, resource.Value.IsSecret):

@@ -9,7 +9,7 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// Succession is a resource that is to be replaced, and what decides which of its values go on.
+// Succession describes a resource that is to be replaced, for [Planner.CarryOver].
 type Succession struct {
 	Spec, Previous resource.Value
 	Live           *lifecycle.Live
@@ -19,7 +19,7 @@ type Succession struct {
 	Refusals func(spec resource.Value) int
 }
 
-// Inheritance is what becomes of the live values that a spec leaves to the cloud.
+// Inheritance says which of the live values that a spec leaves unset the successor keeps, and which it loses.
 type Inheritance struct {
 	// Values holds the carried values alone; [Fill] puts them into the spec.
 	Values        resource.Value
@@ -39,10 +39,10 @@ func (p *Planner) CarryOver(s Succession) Inheritance {
 	var open []lifecycle.Change
 	s.eachUnstated(p.descriptor.Spec, live, nil, func(field *resource.Field, at resource.Path, value resource.Value) {
 		switch {
-		case p.comparison(nil).isRevised(at): // the spec is the whole revision
+		case p.comparison(nil).isInRevision(at): // the spec is the whole revision
 		case value.HasSecret():
 			in.Lost = append(in.Lost, lifecycle.Change{Path: at, Old: value, Reason: "it is secret"})
-		case s.namesTheOld(field, value):
+		case s.identifiesOldResource(field, value):
 			in.Lost = append(in.Lost, lifecycle.Change{Path: at, Old: value, Reason: "it belongs to the old resource"})
 		default:
 			open = append(open, lifecycle.Change{Path: at, New: value})
@@ -107,8 +107,8 @@ func isImplied(field *resource.Field, value resource.Value) bool {
 	}
 }
 
-// namesTheOld reports whether a value is a name, an id or an address that the cloud gave the old resource.
-func (s Succession) namesTheOld(field *resource.Field, value resource.Value) bool {
+// identifiesOldResource reports whether a value is a name, an id or an address that the cloud gave the old resource.
+func (s Succession) identifiesOldResource(field *resource.Field, value resource.Value) bool {
 	text := value.AsString()
 	if field.AutoName {
 		return true

@@ -19,13 +19,15 @@ type comparison struct {
 	unordered *resource.Type
 	// exact is [Planner.Exact].
 	exact bool
-	// strict leaves out the equalities that a record makes needless and that could hide a change.
+	// strict makes values that are only probably equal, such as 4 and "4", count as different. It is set where a
+	// record shows the cloud's spellings, since a guess could then only hide a change.
 	strict bool
 	// sureSpellings makes a strict comparison allow for the spellings that an approximate comparer is sure of.
 	sureSpellings bool
 	// addedEntries lets the cloud add entries to a list of keys and values.
 	addedEntries bool
-	// revisions says that all fields but tagsField are part of a revision, where unset matches only what it implies.
+	// revisions says that all fields but tagsField are part of a revision. There, an unset field matches only its
+	// default or an empty value.
 	revisions bool
 	tagsField string
 }
@@ -34,6 +36,8 @@ func (c *comparison) ignores(at resource.Path) bool {
 	return slices.ContainsFunc(c.ignore, func(ignored resource.Path) bool { return ignored.Covers(at) })
 }
 
+// excuses reports whether a difference does not count, because its path is ignored or the driver says that
+// both values mean the same.
 func (c *comparison) excuses(at resource.Path, want, got resource.Value) bool {
 	switch {
 	case c.ignores(at):
@@ -48,8 +52,8 @@ func (c *comparison) excuses(at resource.Path, want, got resource.Value) bool {
 	}
 }
 
-// observed returns a field's live value, which is its default if the cloud leaves it out.
-func observed(field *resource.Field, object resource.Value) resource.Value {
+// liveOrDefault returns a field's live value, which is its default if the cloud leaves it out.
+func liveOrDefault(field *resource.Field, object resource.Value) resource.Value {
 	if got := object.Get(field.Name); got.IsSet() {
 		return got
 	}
@@ -70,7 +74,7 @@ func (c *comparison) matches(t *resource.Type, want, got resource.Value, at reso
 			if !item.IsSet() {
 				return c.revisions && c.isLeftOver(field, got.Get(field.Name), at.Key(field.Name))
 			}
-			return !field.WriteOnly && !c.matches(&field.Type, item, observed(field, got), at.Key(field.Name))
+			return !field.WriteOnly && !c.matches(&field.Type, item, liveOrDefault(field, got), at.Key(field.Name))
 		})
 	case resource.TypeMap:
 		return !slices.ContainsFunc(keysOf(want, got), func(key string) bool {
@@ -80,7 +84,7 @@ func (c *comparison) matches(t *resource.Type, want, got resource.Value, at reso
 		got = c.withoutAddedEntries(t, want, got)
 		return want.Len() == got.Len() && !slices.Contains(c.pair(t, want, got, at), unpaired)
 	case resource.TypeString, resource.TypeBoolean:
-		if t.Kind == resource.TypeBoolean && c.isRevised(at) {
+		if t.Kind == resource.TypeBoolean && c.isInRevision(at) {
 			return want.Equal(got) // a revision reads as it was sent, and false may turn off what unset leaves on
 		}
 		// APIs leave out what is empty or false. A zero differs: priority 0 is not "no priority".
@@ -92,8 +96,8 @@ func (c *comparison) matches(t *resource.Type, want, got resource.Value, at reso
 	}
 }
 
-// lacksEmptyObject reports whether the cloud is without an object that says something by being
-// there, as "block: {}" does. An exact driver knows of none in its kinds.
+// lacksEmptyObject reports whether the cloud lacks an empty object that the spec has. Such an object, as in
+// "block: {}", turns something on by being present. The kinds of an exact driver have none.
 func (c *comparison) lacksEmptyObject(want, got resource.Value) bool {
 	return !c.exact && isEmptyObject(want) && !got.IsSet()
 }
@@ -123,14 +127,14 @@ func (c *comparison) isOrdered(t *resource.Type) bool {
 
 // pair returns, for each wanted item, the index of a live item of its own that matches it.
 func (c *comparison) pair(t *resource.Type, want, got resource.Value, at resource.Path) []int {
-	return assign(want.Len(), got.Len(), c.isOrdered(t), func(i, j int) bool {
+	return matchItems(want.Len(), got.Len(), c.isOrdered(t), func(i, j int) bool {
 		return c.matches(t.Items, want.Index(i), got.Index(j), at.Index(i))
 	})
 }
 
-// assign gives as many wanted items as it can a live one of their own that fits. Without an
-// order, one may fit several, so this is a maximum bipartite matching.
-func assign(wanted, live int, ordered bool, fits func(i, j int) bool) []int {
+// matchItems pairs as many wanted items as possible with a live item that fits, and uses each live item once.
+// Without an order, one item may fit several, so this is a maximum bipartite matching.
+func matchItems(wanted, live int, ordered bool, fits func(i, j int) bool) []int {
 	partner, takenBy := slices.Repeat([]int{unpaired}, wanted), slices.Repeat([]int{unpaired}, live)
 	var place func(i int, tried []bool) bool
 	place = func(i int, tried []bool) bool {
@@ -158,22 +162,22 @@ func assign(wanted, live int, ordered bool, fits func(i, j int) bool) []int {
 	return partner
 }
 
-// project keeps only the fields of v that keep selects, and what leads to them.
-func project(t *resource.Type, v resource.Value, keep func(*resource.Field) bool) resource.Value {
+// onlyFields keeps only the fields of v that keep selects, and what leads to them.
+func onlyFields(t *resource.Type, v resource.Value, keep func(*resource.Field) bool) resource.Value {
 	var kept resource.Value
 	switch {
 	case t.Kind == resource.TypeObject:
 		for name, item := range v.Entries() {
 			field := t.Object.Field(name)
 			if field != nil && !keep(field) {
-				item = project(&field.Type, item, keep)
+				item = onlyFields(&field.Type, item, keep)
 			}
 			if field != nil && item.IsSet() {
 				kept = kept.With(name, item)
 			}
 		}
 	case t.Kind.IsCollection() && t.Element().Kind == resource.TypeObject:
-		kept = withoutUnsetItems(v.MapItems(func(item resource.Value) resource.Value { return project(t.Items, item, keep) }))
+		kept = withoutUnsetItems(v.MapItems(func(item resource.Value) resource.Value { return onlyFields(t.Items, item, keep) }))
 	}
 	if kept.Len() == 0 {
 		return resource.Value{}

@@ -38,18 +38,18 @@ func (d *differ) object(o *resource.Object, want, got resource.Value, at resourc
 			d.writeOnly(item, path, immutable || field.Immutable)
 		default:
 			first := len(d.changes)
-			d.value(&field.Type, item, observed(field, got), path, immutable || field.Immutable)
+			d.value(&field.Type, item, liveOrDefault(field, got), path, immutable || field.Immutable)
 			if !got.Get(field.Name).IsSet() {
 				d.collapse(first, path, item)
 			}
 		}
 	}
-	for _, rival := range d.rivals(o, want, got, at) {
-		if d.isRevised(at.Key(rival.Name)) {
+	for _, excluded := range d.excludedAlternatives(o, want, got, at) {
+		if d.isInRevision(at.Key(excluded.Name)) {
 			continue // it is listed as left over
 		}
 		d.changes = append(d.changes, lifecycle.Change{
-			Path: at.Key(rival.Name), Old: got.Get(rival.Name), Replace: immutable || rival.Immutable, Reason: reasonAlternative,
+			Path: at.Key(excluded.Name), Old: got.Get(excluded.Name), Replace: immutable || excluded.Immutable, Reason: reasonAlternative,
 		})
 	}
 }
@@ -76,7 +76,7 @@ func (d *differ) value(t *resource.Type, want, got resource.Value, at resource.P
 			d.object(t.Object, want, got, at, immutable)
 		}
 	case d.matches(t, want, got, at):
-		now, before := project(t, want, isWriteOnly), project(t, d.previous.At(at), isWriteOnly)
+		now, before := onlyFields(t, want, isWriteOnly), onlyFields(t, d.previous.At(at), isWriteOnly)
 		if now.IsSet() && !now.Equal(before) && (before.IsSet() || !immutable) {
 			d.writeOnly(want, at, immutable)
 		}
@@ -97,7 +97,7 @@ func (d *differ) value(t *resource.Type, want, got resource.Value, at resource.P
 
 // touchesImmutable reports whether a value that changes as a whole changes an immutable field inside.
 func (d *differ) touchesImmutable(t *resource.Type, want, got resource.Value, at resource.Path) bool {
-	fixedWant, fixedGot := project(t, want, isImmutable), project(t, got, isImmutable)
+	fixedWant, fixedGot := onlyFields(t, want, isImmutable), onlyFields(t, got, isImmutable)
 	if !fixedWant.IsSet() {
 		return fixedGot.IsSet() && (want.HasUnknown() || want.Len() < got.Len() && t.Kind != resource.TypeObject)
 	}

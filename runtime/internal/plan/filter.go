@@ -9,8 +9,8 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// Filter returns what [Planner.Passes] should hold resources to: a partial spec, less the fields by
-// which the cloud has already narrowed the listing. A field that no read can show is an error.
+// Filter returns the filter for [Planner.MatchesFilter]: a partial spec, without the fields by which the cloud
+// has already narrowed the listing. A field that no read can show is an error.
 func (p *Planner) Filter(partial resource.Value, listedBy []string) (resource.Value, error) {
 	filter := p.descriptor.Spec.Normalize(partial)
 	for _, name := range listedBy {
@@ -18,7 +18,7 @@ func (p *Planner) Filter(partial resource.Value, listedBy []string) (resource.Va
 	}
 	isUnread := func(field *resource.Field) bool { return field.WriteOnly || field.Control }
 	for _, field := range p.descriptor.Spec.Fields {
-		if item := filter.Get(field.Name); item.IsSet() && (isUnread(field) || project(&field.Type, item, isUnread).IsSet()) {
+		if item := filter.Get(field.Name); item.IsSet() && (isUnread(field) || onlyFields(&field.Type, item, isUnread).IsSet()) {
 			return unset, fmt.Errorf("the cloud never reports what is given for %s, so it cannot filter a list; leave it out", field.Name)
 		}
 	}
@@ -30,8 +30,8 @@ func (p *Planner) Filter(partial resource.Value, listedBy []string) (resource.Va
 	return filter, nil
 }
 
-// Passes compares as a plan does, except that a resource may have more tags than the filter.
-func (p *Planner) Passes(filter resource.Value, live *lifecycle.Live) bool {
+// MatchesFilter compares as a plan does, except that a resource may have more tags than the filter.
+func (p *Planner) MatchesFilter(filter resource.Value, live *lifecycle.Live) bool {
 	got := live.Spec
 	if asked := p.Tags.read(filter); len(asked) > 0 {
 		tags := p.Tags.read(got)

@@ -2,11 +2,10 @@ package plan
 
 import "github.com/facetgen/facet/runtime/resource"
 
-// Previous returns the [Input.Previous] for a resource that may have got any of several specs,
-// which are listed oldest first. Those before the index sure were overwritten by a later one.
-//
-// It has each field that any of them had, so that a removed one is cleared. A write-only field
-// differs from spec if any value that the cloud may hold does.
+// Previous returns the [Input.Previous] for a resource that may have received any of several specs, which are
+// listed oldest first. Those before the index sure are known to have been overwritten. The result has each
+// field that any of them had, so that a removed one is cleared. A write-only field differs from spec if any
+// value that the cloud may hold does.
 func (p *Planner) Previous(spec resource.Value, earlier []resource.Value, sure int) resource.Value {
 	var previous resource.Value
 	for _, one := range earlier {
@@ -17,7 +16,7 @@ func (p *Planner) Previous(spec resource.Value, earlier []resource.Value, sure i
 			if field.WriteOnly {
 				return v.Get(field.Name)
 			}
-			return project(&field.Type, v.Get(field.Name), isWriteOnly)
+			return onlyFields(&field.Type, v.Get(field.Name), isWriteOnly)
 		}
 		var held resource.Value
 		for _, one := range earlier[min(sure, len(earlier)):] {
@@ -52,12 +51,12 @@ func Fill(o *resource.Object, v, base resource.Value) resource.Value {
 	return v
 }
 
-// Unread lists the top-level fields of a spec that hold a value which no read shows.
-func (p *Planner) Unread(spec resource.Value) []resource.Path {
+// WriteOnlyFields lists the top-level fields of a spec that hold a value which no read shows.
+func (p *Planner) WriteOnlyFields(spec resource.Value) []resource.Path {
 	var paths []resource.Path
 	for _, field := range p.descriptor.Spec.Fields {
 		item := spec.Get(field.Name)
-		if !field.Control && item.IsSet() && (field.WriteOnly || project(&field.Type, item, isWriteOnly).IsSet()) {
+		if !field.Control && item.IsSet() && (field.WriteOnly || onlyFields(&field.Type, item, isWriteOnly).IsSet()) {
 			paths = append(paths, resource.PathOf(field.Name))
 		}
 	}

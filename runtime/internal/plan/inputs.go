@@ -14,7 +14,7 @@ import (
 func (p *Planner) Inputs(live *lifecycle.Live) resource.Value {
 	root := p.descriptor.Spec
 	t := &resource.Type{Kind: resource.TypeObject, Object: root}
-	whole := withoutTwins(t, p.Tags.withoutDefaults(live.Spec), unset)
+	whole := withoutBase64Duplicates(t, p.Tags.withoutDefaults(live.Spec), unset)
 	c := p.comparison(nil)
 	// A rule may ask for a field that holds its default.
 	candidates := []resource.Value{c.prune(t, whole, true), whole}
@@ -22,11 +22,11 @@ func (p *Planner) Inputs(live *lifecycle.Live) resource.Value {
 		candidates = append(candidates, withPlaceholders(t, candidates[0]), withPlaceholders(t, whole))
 	}
 	for _, candidate := range candidates {
-		if spec, valid := repair(root, candidate); valid {
+		if spec, valid := removeInvalid(root, candidate); valid {
 			return spec
 		}
 	}
-	whole, _ = repair(root, whole)
+	whole, _ = removeInvalid(root, whole)
 	return whole
 }
 
@@ -65,11 +65,11 @@ func spelledAsAllowed(t *resource.Type, v resource.Value) resource.Value {
 	return resource.String(t.Enum[i])
 }
 
-// repair takes values out of spec for as long as that leaves fewer violations.
-func repair(root *resource.Object, spec resource.Value) (repaired resource.Value, valid bool) {
+// removeInvalid takes values out of spec for as long as that leaves fewer violations.
+func removeInvalid(root *resource.Object, spec resource.Value) (repaired resource.Value, valid bool) {
 	for {
 		violations := root.Validate(spec)
-		shorter, improved := improve(root, spec, violations)
+		shorter, improved := removeOneInvalid(root, spec, violations)
 		if !improved {
 			return spec, len(violations) == 0
 		}
@@ -77,9 +77,9 @@ func repair(root *resource.Object, spec resource.Value) (repaired resource.Value
 	}
 }
 
-func improve(root *resource.Object, spec resource.Value, violations []resource.Violation) (resource.Value, bool) {
+func removeOneInvalid(root *resource.Object, spec resource.Value, violations []resource.Violation) (resource.Value, bool) {
 	for _, violation := range violations {
-		for _, path := range suspects(root, spec, violation.Path) {
+		for _, path := range removalCandidates(root, spec, violation.Path) {
 			if shorter := withAt(spec, path, resource.Value{}); len(root.Validate(shorter)) < len(violations) {
 				return shorter, true
 			}
@@ -88,10 +88,10 @@ func improve(root *resource.Object, spec resource.Value, violations []resource.V
 	return spec, false
 }
 
-// suspects lists what might be taken out to mend a violation, smallest first: the fields
+// removalCandidates lists what might be taken out to mend a violation, smallest first: the fields
 // inside the value, the value, and the objects around it. It never drops a list's item,
 // since a shorter list would be a change.
-func suspects(root *resource.Object, spec resource.Value, at resource.Path) []resource.Path {
+func removalCandidates(root *resource.Object, spec resource.Value, at resource.Path) []resource.Path {
 	var paths []resource.Path
 	for key := range spec.At(at).Entries() {
 		paths = append(paths, at.Key(key))

@@ -14,7 +14,7 @@ import (
 // known answer, a change, or a replacement that the user may not have asked for.
 type judgement struct {
 	*comparison
-	// strictly compares what has not been through the cloud: two specs, or two reads.
+	// strictly compares two specs, or two reads. The cloud's spelling cannot explain a difference between those.
 	strictly   *comparison
 	root       *resource.Object
 	in         Input
@@ -24,7 +24,8 @@ type judgement struct {
 	found []lifecycle.Change
 }
 
-// judge finds the differences. A strict search leaves it to the record to excuse what is only probably equal.
+// judge finds the differences. If strict is set, values that are only probably equal count as different, and
+// the answers on record decide whether they are changes.
 func (p *Planner) judge(in Input, live resource.Value, strict bool) *judgement {
 	if _, fills := p.comparer.(ability.Approximate); fills {
 		for _, spec := range []*resource.Value{&in.Spec, &in.Previous, &in.Applied} {
@@ -89,23 +90,23 @@ func (j *judgement) difference() Difference {
 		}
 		out.Changes = append(out.Changes, change)
 	}
-	out.Changes = j.withoutMarkers(out.Changes)
+	out.Changes = j.withEmptyObjectRemovals(out.Changes)
 	return out
 }
 
-// withoutMarkers adds the changes that remove the empty objects which have left the spec. Such an
-// object says something by being there, so no other value could turn it off.
-func (j *judgement) withoutMarkers(changes []lifecycle.Change) []lifecycle.Change {
+// withEmptyObjectRemovals adds a change for each empty object that has left the spec. Such an object turns
+// something on by being present, so only its removal turns that off.
+func (j *judgement) withEmptyObjectRemovals(changes []lifecycle.Change) []lifecycle.Change {
 	if j.approximate == nil || j.in.Written {
 		return changes
 	}
-	for _, marker := range j.gone.markers {
+	for _, marker := range j.gone.emptyObjects {
 		at := marker
 		if i := slices.IndexFunc(marker, func(step resource.Step) bool { return step.IsIndex }); i >= 0 {
 			at = marker[:i] // a list changes as a whole
 		}
-		_, immutable := j.follow(marker)
-		if !immutable && holds(j.live, marker, isEmptyObject) && !slices.ContainsFunc(changes, func(c lifecycle.Change) bool { return c.Path.Covers(at) }) {
+		_, immutable := j.lookUp(marker)
+		if !immutable && hasValueAt(j.live, marker, isEmptyObject) && !slices.ContainsFunc(changes, func(c lifecycle.Change) bool { return c.Path.Covers(at) }) {
 			changes = append(changes, lifecycle.Change{Path: at, Old: j.live.At(at), New: j.want.At(at), Reason: reasonRemoved})
 		}
 	}
@@ -138,12 +139,12 @@ func quote(v resource.Value) string {
 }
 
 func (j *judgement) typeAt(path resource.Path) *resource.Type {
-	t, _ := j.follow(path)
+	t, _ := j.lookUp(path)
 	return t
 }
 
-// follow returns the type at a path, and whether it lies in an immutable field.
-func (j *judgement) follow(path resource.Path) (t *resource.Type, immutable bool) {
+// lookUp returns the type at a path, and whether it lies in an immutable field.
+func (j *judgement) lookUp(path resource.Path) (t *resource.Type, immutable bool) {
 	t = &resource.Type{Kind: resource.TypeObject, Object: j.root}
 	for _, step := range path {
 		if t.Kind != resource.TypeObject {
@@ -156,13 +157,13 @@ func (j *judgement) follow(path resource.Path) (t *resource.Type, immutable bool
 	return t, immutable
 }
 
-// fixedPart returns what cannot change in place of the value at a path.
-func (j *judgement) fixedPart(path resource.Path, v resource.Value) resource.Value {
-	t, immutable := j.follow(path)
+// immutablePart returns what cannot change in place of the value at a path.
+func (j *judgement) immutablePart(path resource.Path, v resource.Value) resource.Value {
+	t, immutable := j.lookUp(path)
 	if immutable {
 		return v
 	}
-	return project(t, v, isImmutable)
+	return onlyFields(t, v, isImmutable)
 }
 
 func (j *judgement) isReset(path resource.Path) bool {
@@ -171,14 +172,14 @@ func (j *judgement) isReset(path resource.Path) bool {
 
 // changesWriteOnly reports whether a value that changes as a whole holds a new write-only one.
 func (j *judgement) changesWriteOnly(change lifecycle.Change) bool {
-	_, immutable := j.follow(change.Path)
-	return j.rewrites(change.Path, change.New, j.in.Previous.At(change.Path), immutable)
+	_, immutable := j.lookUp(change.Path)
+	return j.writeOnlyDiffers(change.Path, change.New, j.in.Previous.At(change.Path), immutable)
 }
 
-// rewrites compares the write-only values inside two. An imported resource has no earlier one,
-// and that is no reason to replace it.
-func (j *judgement) rewrites(at resource.Path, now, before resource.Value, immutable bool) bool {
-	now, before = project(j.typeAt(at), now, isWriteOnly), project(j.typeAt(at), before, isWriteOnly)
+// writeOnlyDiffers reports whether the write-only values inside now differ from those inside before. An
+// imported resource has no earlier value, and that is no reason to replace it.
+func (j *judgement) writeOnlyDiffers(at resource.Path, now, before resource.Value, immutable bool) bool {
+	now, before = onlyFields(j.typeAt(at), now, isWriteOnly), onlyFields(j.typeAt(at), before, isWriteOnly)
 	return !j.in.Written && j.in.Previous.IsSet() && now.IsSet() && !now.Equal(before) && (before.IsSet() || !immutable)
 }
 
@@ -220,7 +221,7 @@ func (j *judgement) isSurelySame(change lifecycle.Change, want, got resource.Val
 	return j.approximate != nil && want.IsSet() && sure.matches(j.typeAt(change.Path), want, got, change.Path)
 }
 
-// mayReadAsBefore reports whether an update that works may leave a value reading as it does.
+// mayReadAsBefore reports whether a read may still show the old value after a successful update.
 func (j *judgement) mayReadAsBefore(change lifecycle.Change) bool {
 	if j.in.Written || !change.New.IsSet() {
 		return false
@@ -228,7 +229,7 @@ func (j *judgement) mayReadAsBefore(change lifecycle.Change) bool {
 	plain, written := *j.comparison, *j
 	plain.comparer, written.in.Written = nil, true
 	// Where no record shows that the cloud fills a list in, an entry that stays was not removed.
-	mayFill := !j.in.Applied.IsSet() || j.in.Answers.Get(j.anchor(change.Path).String()).IsSet()
+	mayFill := !j.in.Applied.IsSet() || j.in.Answers.Get(j.answerPath(change.Path).String()).IsSet()
 	return j.isSurelySame(change, change.New, change.Old) || plain.matches(j.typeAt(change.Path), change.New, change.Old, change.Path) ||
 		mayFill && written.onlyAddsEntries(change)
 }
@@ -236,7 +237,7 @@ func (j *judgement) mayReadAsBefore(change lifecycle.Change) bool {
 // isEdited reports whether the user has changed a value that the record has.
 func (j *judgement) isEdited(change lifecycle.Change) bool {
 	before := j.in.Applied.At(change.Path)
-	return before.IsSet() && !j.strictly.keeps(j.typeAt(change.Path), change.New, before, change.Path)
+	return before.IsSet() && !j.strictly.matchesOrBothUnset(j.typeAt(change.Path), change.New, before, change.Path)
 }
 
 // without returns v less the fields that drop selects, at any depth.

@@ -14,28 +14,28 @@ func (p *Planner) Lingering(plan *lifecycle.Plan) []resource.Path {
 		return nil
 	}
 	// A stored resource has its write-only values from the spec, and not from the cloud.
-	unread := project(&resource.Type{Kind: resource.TypeObject, Object: p.descriptor.Spec}, plan.Live.Spec, isWriteOnly)
+	unread := onlyFields(&resource.Type{Kind: resource.TypeObject, Object: p.descriptor.Spec}, plan.Live.Spec, isWriteOnly)
 	var paths []resource.Path
 	for _, path := range plan.Removed {
 		changes := slices.ContainsFunc(plan.Changes, func(c lifecycle.Change) bool { return c.Path.Covers(path) })
 		inside := slices.ContainsFunc(plan.Removed, func(outer resource.Path) bool { return len(outer) < len(path) && outer.Covers(path) })
-		if !changes && !inside && holds(plan.Live.Spec, path, resource.Value.IsSet) && !holds(unread, path, resource.Value.IsSet) {
+		if !changes && !inside && hasValueAt(plan.Live.Spec, path, resource.Value.IsSet) && !hasValueAt(unread, path, resource.Value.IsSet) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-// holds reports whether v has a value that fits at path, in any item of a list: the cloud has its own order.
-func holds(v resource.Value, path resource.Path, fits func(resource.Value) bool) bool {
+// hasValueAt reports whether v has a value that fits at path, in any item of a list: the cloud has its own order.
+func hasValueAt(v resource.Value, path resource.Path, fits func(resource.Value) bool) bool {
 	switch {
 	case len(path) == 0:
 		return fits(v)
 	case !path[0].IsIndex:
-		return holds(v.Get(path[0].Key), path[1:], fits)
+		return hasValueAt(v.Get(path[0].Key), path[1:], fits)
 	}
 	for _, item := range v.Items() {
-		if holds(item, path[1:], fits) {
+		if hasValueAt(item, path[1:], fits) {
 			return true
 		}
 	}

@@ -51,7 +51,7 @@ func requiresItself(t *resource.Type, around []*resource.Object) bool {
 	}))
 }
 
-// placeholders lists where a value holds one.
+// placeholders lists the paths at which a value holds a placeholder.
 func placeholders(v resource.Value, at resource.Path) []resource.Path {
 	if slices.Contains(placeholderForms, v.AsString()) {
 		return []resource.Path{at}
@@ -66,21 +66,21 @@ func placeholders(v resource.Value, at resource.Path) []resource.Path {
 	return paths
 }
 
-// withoutPlaceholders takes out each field that holds nothing else, and each write-only one that holds
-// any, so that it counts as not stated.
+// withoutPlaceholders removes each field that holds only placeholders, and each write-only field that holds
+// any, so that they count as unset.
 func withoutPlaceholders(root *resource.Object, spec resource.Value) resource.Value {
 	if len(placeholders(spec, nil)) == 0 {
 		return spec
 	}
 	return without(&resource.Type{Kind: resource.TypeObject, Object: root}, spec, func(field *resource.Field, v resource.Value) bool {
 		n := len(placeholders(v, nil))
-		return n > 0 && (field.WriteOnly || n == leaves(v))
+		return n > 0 && (field.WriteOnly || n == countScalars(v))
 	})
 }
 
-func leaves(v resource.Value) (n int) {
+func countScalars(v resource.Value) (n int) {
 	v.MapItems(func(item resource.Value) resource.Value {
-		n += leaves(item)
+		n += countScalars(item)
 		return item
 	})
 	return max(n, 1)

@@ -65,7 +65,7 @@ func (generic) Same(resource.Path, resource.Value, resource.Value) bool       { 
 func (generic) SurelySame(resource.Path, resource.Value, resource.Value) bool { return false }
 
 func planner(tags plan.TagOptions) *plan.Planner {
-	return plan.NewWithTags(gate, lifecycle.Traits{Tags: "tags"}, generic{}, tags)
+	return plan.New(gate, lifecycle.Traits{Tags: "tags"}, generic{}, tags)
 }
 
 // summary shows each change by its path, with ! for a replacement and ? for a doubt, and a withheld one in brackets.
@@ -201,7 +201,7 @@ func TestWhichTextsAreDoubtful(t *testing.T) {
 }
 
 func TestAnExactDriverLeavesNoDoubt(t *testing.T) {
-	p := plan.New(gate, lifecycle.Traits{}, nil, nil)
+	p := plan.New(gate, lifecycle.Traits{}, nil, plan.TagOptions{})
 	p.Exact = true
 	if got := summary(p.Diff(plan.Input{Spec: js(`{"family": "Web", "action": {}}`)}, js(`{"family": "web"}`))); got != "family!" {
 		t.Errorf("got %q", got)
@@ -214,7 +214,7 @@ type shuffling struct{ generic }
 func (shuffling) MayShuffleLists() bool { return true }
 
 func TestAListThatTheCloudRebuildsMayBeShuffled(t *testing.T) {
-	p, spec := plan.NewWithTags(gate, lifecycle.Traits{}, shuffling{}, plan.TagOptions{}), js(`{"zones": ["a", "b"]}`)
+	p, spec := plan.New(gate, lifecycle.Traits{}, shuffling{}, plan.TagOptions{}), js(`{"zones": ["a", "b"]}`)
 	for _, c := range []struct{ answered, live, want string }{
 		{`["a", "c", "b"]`, `["c", "b", "a"]`, ""}, {`["a", "c", "b"]`, `["d", "b", "a"]`, "(zones)"}, {`["a", "b"]`, `["b", "a"]`, "(zones)"},
 	} {
@@ -308,7 +308,7 @@ func TestInputsMendWhatAReadCannotGive(t *testing.T) {
 		&resource.Field{Name: "role", Required: true, WriteOnly: true, Type: resource.Type{Limits: resource.Limits{Pattern: "^arn:"}}},
 		&resource.Field{Name: "sources", Required: true, Type: of(resource.TypeList, object(&resource.Field{Name: "path", Required: true}))},
 	).Object}
-	p := plan.New(d, lifecycle.Traits{}, generic{}, nil)
+	p := plan.New(d, lifecycle.Traits{}, generic{}, plan.TagOptions{})
 	spec := p.Inputs(&lifecycle.Live{Spec: js(`{"engine": "Spark"}`)})
 	if err := d.Validate(spec); err != nil || len(plan.Unfilled(spec)) != 2 {
 		t.Errorf("got %v: %v", spec, err)
@@ -325,7 +325,7 @@ func TestInputsOfARecursiveType(t *testing.T) {
 		Types: map[string]*resource.Object{"Rule": object(&resource.Field{Name: "not", Type: rule}, &resource.Field{Name: "all", Type: verdict}).Object},
 	})
 	live := js(`{"rule": {"not": {"all": {}}}}`)
-	if got := plan.New(d, lifecycle.Traits{}, nil, nil).Inputs(&lifecycle.Live{Spec: live}); !got.Equal(live) {
+	if got := plan.New(d, lifecycle.Traits{}, nil, plan.TagOptions{}).Inputs(&lifecycle.Live{Spec: live}); !got.Equal(live) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -1,5 +1,7 @@
 // Package plan compares a spec with what the cloud reports, and works out what to send.
 // Its functions are pure: they never call the cloud, and keep nothing.
+//
+// Throughout the package, want is a value from the spec, got is the cloud's, and at is their path.
 package plan
 
 import (
@@ -22,12 +24,7 @@ type Planner struct {
 }
 
 // New returns the planner of a kind. The comparer may be nil.
-func New(d *resource.Descriptor, traits lifecycle.Traits, comparer lifecycle.Comparer, defaultTags map[string]string) *Planner {
-	return NewWithTags(d, traits, comparer, TagOptions{DefaultTags: defaultTags})
-}
-
-// NewWithTags is [New] with all the settings for tags.
-func NewWithTags(d *resource.Descriptor, traits lifecycle.Traits, comparer lifecycle.Comparer, tags TagOptions) *Planner {
+func New(d *resource.Descriptor, traits lifecycle.Traits, comparer lifecycle.Comparer, tags TagOptions) *Planner {
 	exact, ok := comparer.(ability.Exact)
 	return &Planner{
 		Tags: newTagging(d, traits, tags), Exact: ok && exact.ReadsExactly(), descriptor: d, comparer: comparer, revisions: len(traits.Revises) > 0,
@@ -87,14 +84,15 @@ func (p *Planner) Diff(in Input, live resource.Value) Difference {
 	return p.judge(in, live, in.Applied.IsSet() && !in.Written).difference()
 }
 
-// IsWriteOnly reports whether a change comes from the previous spec alone, so that no read need
-// show it: it is of a write-only value, or of one that already reads as it would afterwards.
+// IsWriteOnly reports whether only the previous spec reveals a change, so that reads need not show its effect.
+// It changes a write-only value, or one that the cloud already reports as it will afterwards.
 func IsWriteOnly(change lifecycle.Change) bool {
 	return change.Reason == reasonWriteOnly || change.Reason == reasonEquivalent
 }
 
-// Revised lists where a cloud that has the previous spec must differ from the spec.
-func (p *Planner) Revised(in Input) []resource.Path {
+// ChangedSincePrevious lists the paths at which a resource that has the previous spec must differ from the
+// spec.
+func (p *Planner) ChangedSincePrevious(in Input) []resource.Path {
 	if !in.Previous.IsSet() {
 		return nil
 	}
@@ -106,7 +104,7 @@ func (p *Planner) Revised(in Input) []resource.Path {
 	for _, change := range d.changes {
 		field := p.descriptor.Spec.Field(change.Path[0].Key)
 		switch {
-		case !gone.isRevised(change.Path) && !observed(field, in.Previous).IsSet() && !field.Type.Kind.IsCollection() && field.Type.Kind != resource.TypeObject:
+		case !gone.isInRevision(change.Path) && !liveOrDefault(field, in.Previous).IsSet() && !field.Type.Kind.IsCollection() && field.Type.Kind != resource.TypeObject:
 			// The previous spec left it to the cloud, and so cannot have changed it.
 		case change.Old.HasSecret() || change.New.HasSecret():
 			paths = append(paths, resource.PathOf(field.Name)) // a map's keys may be secret too

@@ -187,7 +187,7 @@ func TestMadeUpTypes(t *testing.T) {
 		root := m.object(3)
 		a := m.answer(&root, m.value(&root))
 		spec, live := a.build(false, nil, nil), a.build(true, nil, nil)
-		p := plan.New(&resource.Descriptor{Spec: root.Object}, lifecycle.Traits{}, generic{}, nil)
+		p := plan.New(&resource.Descriptor{Spec: root.Object}, lifecycle.Traits{}, generic{}, plan.TagOptions{})
 		check := func(holds bool, what string, spec, live resource.Value, d plan.Difference) {
 			if !holds {
 				t.Fatalf("seed %d, %s: got %q\nspec %v\nlive %v", seed, what, summary(d), spec, live)

@@ -12,15 +12,15 @@ type removal struct {
 	*comparison
 	// reset and kept list the removed fields that were given a value, and those that were not.
 	reset, kept []resource.Path
-	// markers lists those of kept that were empty objects.
-	markers []resource.Path
+	// emptyObjects lists those of kept that were empty objects.
+	emptyObjects []resource.Path
 }
 
 func (r *removal) object(o *resource.Object, want, previous resource.Value, at resource.Path) resource.Value {
 	for _, field := range o.Fields {
 		item, before, path := want.Get(field.Name), previous.Get(field.Name), at.Key(field.Name)
 		switch {
-		case field.Control, !before.IsSet(), r.ignores(path), r.isRevised(path):
+		case field.Control, !before.IsSet(), r.ignores(path), r.isInRevision(path):
 			continue
 		case item.IsSet():
 			item = r.value(&field.Type, item, before, path)
@@ -29,7 +29,7 @@ func (r *removal) object(o *resource.Object, want, previous resource.Value, at r
 		default:
 			if item = r.removed(field, before, path); !item.IsSet() {
 				if r.kept = append(r.kept, path); isEmptyObject(before) {
-					r.markers = append(r.markers, path)
+					r.emptyObjects = append(r.emptyObjects, path)
 				}
 				continue
 			}

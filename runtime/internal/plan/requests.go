@@ -27,15 +27,15 @@ func (p *Planner) UpdateRequest(plan *lifecycle.Plan, reported *lifecycle.Live, 
 	c, target := p.comparison(ignore), plan.Live.Spec
 	for _, field := range p.descriptor.Spec.Fields {
 		item := want.Get(field.Name)
-		if at := resource.PathOf(field.Name); c.isRevised(at) {
+		if at := resource.PathOf(field.Name); c.isInRevision(at) {
 			target = target.With(field.Name, c.overlay(&field.Type, item, target.Get(field.Name), at, false))
-		} else if field.Control || field.WriteOnly || update.Changed(field.Name) || project(&field.Type, item, isWriteOnly).IsSet() || c.mustResend(field, item, target) {
+		} else if field.Control || field.WriteOnly || update.Changed(field.Name) || onlyFields(&field.Type, item, isWriteOnly).IsSet() || c.mustResend(field, item, target) {
 			item = c.overlay(&field.Type, item, target.Get(field.Name), resource.PathOf(field.Name), true)
 			target = target.With(field.Name, item)
 		}
 	}
 	target = c.withLiveImmutables(p.descriptor.Spec, target, plan.Live.Spec, nil, plan.Changes)
-	target = withoutTwins(&resource.Type{Kind: resource.TypeObject, Object: p.descriptor.Spec}, target, want)
+	target = withoutBase64Duplicates(&resource.Type{Kind: resource.TypeObject, Object: p.descriptor.Spec}, target, want)
 	for _, change := range plan.Changes {
 		if !want.At(change.Path).IsSet() && change.Reason != reasonLeftOver { // a reviewer's own change
 			target = withAt(target, change.Path, change.New)
@@ -52,11 +52,11 @@ func (c *comparison) mustResend(field *resource.Field, want, live resource.Value
 	if c.approximate == nil || field.Immutable || !want.IsSet() {
 		return false
 	}
-	t, got, at := &field.Type, observed(field, live), resource.PathOf(field.Name)
+	t, got, at := &field.Type, liveOrDefault(field, live), resource.PathOf(field.Name)
 	tolerant := *c
 	tolerant.addedEntries = true
-	fixed := project(t, want, isImmutable)
-	return !tolerant.matches(t, want, got, at) && (t.Kind == resource.TypeObject || !fixed.IsSet() || c.matches(t, fixed, project(t, got, isImmutable), at))
+	fixed := onlyFields(t, want, isImmutable)
+	return !tolerant.matches(t, want, got, at) && (t.Kind == resource.TypeObject || !fixed.IsSet() || c.matches(t, fixed, onlyFields(t, got, isImmutable), at))
 }
 
 // withLiveImmutables puts the cloud's spelling back in the immutable fields that no change is
@@ -67,8 +67,8 @@ func (c *comparison) withLiveImmutables(o *resource.Object, target, live resourc
 		changed := slices.ContainsFunc(changes, func(change lifecycle.Change) bool { return path.Covers(change.Path) || change.Path.Covers(path) })
 		switch {
 		case !item.IsSet(), field.WriteOnly, field.Control:
-		case field.Immutable && !changed && !project(&field.Type, item, isWriteOnly).IsSet():
-			if !c.matches(&field.Type, item, observed(field, live), path) || got.IsSet() && field.Type.Kind.IsScalar() {
+		case field.Immutable && !changed && !onlyFields(&field.Type, item, isWriteOnly).IsSet():
+			if !c.matches(&field.Type, item, liveOrDefault(field, live), path) || got.IsSet() && field.Type.Kind.IsScalar() {
 				target = target.With(field.Name, got)
 			}
 		case field.Type.Kind == resource.TypeObject && !item.IsUnknown():
@@ -78,15 +78,15 @@ func (c *comparison) withLiveImmutables(o *resource.Object, target, live resourc
 	return target
 }
 
-// Resent returns the fields of a spec that a whole update must send again, since they hold
+// FieldsToResend returns the fields of a spec that a whole update must send again, since they hold
 // write-only values, and whether sending them leaves the resource as it is.
-func (p *Planner) Resent(spec, live resource.Value) (resent resource.Value, harmless bool) {
+func (p *Planner) FieldsToResend(spec, live resource.Value) (resent resource.Value, harmless bool) {
 	for _, field := range p.descriptor.Spec.Fields {
 		item := spec.Get(field.Name)
-		if !field.WriteOnly && !project(&field.Type, item, isWriteOnly).IsSet() {
+		if !field.WriteOnly && !onlyFields(&field.Type, item, isWriteOnly).IsSet() {
 			continue
 		}
-		if !field.WriteOnly && !p.comparison(nil).matches(&field.Type, item, observed(field, live), resource.PathOf(field.Name)) {
+		if !field.WriteOnly && !p.comparison(nil).matches(&field.Type, item, liveOrDefault(field, live), resource.PathOf(field.Name)) {
 			return unset, false
 		}
 		resent = resent.With(field.Name, item)

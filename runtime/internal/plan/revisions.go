@@ -11,15 +11,15 @@ import (
 // Nobody else owns a part of a revision, so a value that the spec leaves out is one to remove.
 // Only the tags are outside the revisions.
 
-// isRevised reports whether the value at a path is part of a revision.
-func (c *comparison) isRevised(at resource.Path) bool {
+// isInRevision reports whether the value at a path is part of a revision.
+func (c *comparison) isInRevision(at resource.Path) bool {
 	return c.revisions && len(at) > 0 && at[0].Key != c.tagsField
 }
 
 // isLeftOver reports whether a revision holds a value that leaving the field out would not give.
 func (c *comparison) isLeftOver(field *resource.Field, got resource.Value, at resource.Path) bool {
 	switch t := &field.Type; {
-	case !c.isRevised(at), !got.IsSet(), field.Control, field.WriteOnly, field.Immutable, c.ignores(at):
+	case !c.isInRevision(at), !got.IsSet(), field.Control, field.WriteOnly, field.Immutable, c.ignores(at):
 		return false
 	case field.Default.IsSet():
 		return !c.matches(t, t.Normalize(field.Default), got, at)
@@ -32,15 +32,15 @@ func (c *comparison) isLeftOver(field *resource.Field, got resource.Value, at re
 	}
 }
 
-// comparesItems reports whether a list's changes are listed item by item, so that a new image shows
-// as that and not as new containers. That takes a list which is sent whole anyway.
+// comparesItems reports whether a list's changes are listed item by item, so that a plan shows a new image and
+// not a new list of containers. That is only done inside a revision, which is sent whole anyway.
 func (c *comparison) comparesItems(t *resource.Type, want, got resource.Value, at resource.Path) bool {
-	return c.isRevised(at) && t.Kind == resource.TypeList && t.Items.Kind == resource.TypeObject &&
+	return c.isInRevision(at) && t.Kind == resource.TypeList && t.Items.Kind == resource.TypeObject &&
 		want.Kind() == resource.KindList && want.Len() == got.Len() && !want.IsSecret() && !got.IsSecret()
 }
 
 // MakesRevision reports whether an update with these changes stores a new revision.
 func (p *Planner) MakesRevision(changes []lifecycle.Change) bool {
 	c := p.comparison(nil)
-	return slices.ContainsFunc(changes, func(change lifecycle.Change) bool { return c.isRevised(change.Path) })
+	return slices.ContainsFunc(changes, func(change lifecycle.Change) bool { return c.isInRevision(change.Path) })
 }

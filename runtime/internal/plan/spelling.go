@@ -26,7 +26,7 @@ func mayBeRespelt(want, got string) bool {
 	})
 }
 
-func isMark(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // sameLetters passes over case, spaces and punctuation: "West US" and "westus".
 func sameLetters(want, got string) bool {
@@ -37,7 +37,7 @@ func sameLetters(want, got string) bool {
 // lettersOf keeps the breaks between digits, since 1.11 is not 11.1.
 func lettersOf(text string) string {
 	var letters []rune
-	for _, word := range strings.FieldsFunc(strings.ToLower(text), isMark) {
+	for _, word := range strings.FieldsFunc(strings.ToLower(text), isSeparator) {
 		runes := []rune(word)
 		if len(letters) > 0 && unicode.IsDigit(letters[len(letters)-1]) && unicode.IsDigit(runes[0]) {
 			letters = append(letters, '.')
@@ -69,7 +69,7 @@ func isInOtherUnit(want, got string) bool {
 	return slices.Contains([]float64{24, 60, 1000, 1024, 3600, 86400}, max(a, b)/min(a, b))
 }
 
-// isNumberForWord allows for a code that reads as its name, or the reverse: "6" and "tcp".
+// isNumberForWord allows for a number that the cloud reports as its name, or the reverse: "6" and "tcp".
 func isNumberForWord(want, got string) bool {
 	stands := func(number, word string) bool {
 		_, err := strconv.Atoi(number)
@@ -108,17 +108,17 @@ func sameInstant(want, got string) bool {
 	return err == nil && strings.HasPrefix(got, want)
 }
 
-// isExtended reports whether got holds want between marks: "8.0" in "8.0.35", or a name in its ARN.
-func isExtended(want, got string) bool { return holdsBetween(got, want) }
+// isExtended reports whether got holds want between separators: "8.0" in "8.0.35", or a name in its ARN.
+func isExtended(want, got string) bool { return containsBetweenSeparators(got, want) }
 
-// isShortened reports whether got is a part of a path or an ARN. Other texts are not cut, so that a
-// change from "web" to "web-2" is plain.
+// isShortened reports whether got is a part of a path or an ARN. That is not assumed of other texts, so that a
+// change from "web" to "web-2" always counts.
 func isShortened(want, got string) bool {
-	return strings.HasPrefix(want, "arn:") && !strings.HasPrefix(got, "arn:") && holdsBetween(want, got) ||
+	return strings.HasPrefix(want, "arn:") && !strings.HasPrefix(got, "arn:") && containsBetweenSeparators(want, got) ||
 		strings.HasSuffix(want, "/"+got)
 }
 
-func holdsBetween(whole, part string) bool {
+func containsBetweenSeparators(whole, part string) bool {
 	whole, part = strings.ToLower(whole), strings.ToLower(part)
 	for from := 0; ; from++ {
 		i := strings.Index(whole[from:], part)
@@ -127,7 +127,7 @@ func holdsBetween(whole, part string) bool {
 		}
 		from += i
 		before, after := whole[:from], whole[from+len(part):]
-		if (before == "" || strings.TrimRightFunc(before, isMark) != before) && (after == "" || strings.TrimLeftFunc(after, isMark) != after) {
+		if (before == "" || strings.TrimRightFunc(before, isSeparator) != before) && (after == "" || strings.TrimLeftFunc(after, isSeparator) != after) {
 			return true
 		}
 	}

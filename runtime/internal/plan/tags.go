@@ -74,8 +74,8 @@ func (t Tagging) MarksOwner() bool { return t.field != nil && !t.options.NoOwner
 // Get returns the value of one tag of a spec, or "".
 func (t Tagging) Get(spec resource.Value, key string) string { return t.text(t.read(spec)[key]) }
 
-// room is how many tags a resource can have. AWS and Azure allow 50, unless the schema knows better.
-func (t Tagging) room() int {
+// maxTags is how many tags a resource can have. AWS and Azure allow 50, unless the schema knows better.
+func (t Tagging) maxTags() int {
 	if limit := t.field.Type.Limits.MaxSize; limit != nil {
 		return *limit
 	}
@@ -87,8 +87,9 @@ func (t Tagging) HasRoomForOrigin(reported resource.Value) bool {
 	return t.MarksOwner() && t.Get(t.withOrigin(reported, reported, Marks{Origin: "any"}), ability.OriginTagKey) != ""
 }
 
-// withOrigin puts an origin, unless it is empty, in a spec's tags, and notes an owner of that very name
-// that loses the resource. Both tags give way to the user's own.
+// withOrigin puts the origin, unless it is empty, in a spec's tags. If the resource passes from an owner whose
+// key is that origin, it also records that former owner. Both tags are left out if the user's own leave no
+// room.
 func (t Tagging) withOrigin(spec, reported resource.Value, marks Marks) resource.Value {
 	if t.field == nil {
 		return spec
@@ -101,7 +102,7 @@ func (t Tagging) withOrigin(spec, reported resource.Value, marks Marks) resource
 		}
 	}
 	for _, key := range []string{ability.FormerOwnerTagKey, ability.OriginTagKey} {
-		if len(tags) > t.room() {
+		if len(tags) > t.maxTags() {
 			delete(tags, key)
 		}
 	}
@@ -172,7 +173,7 @@ func (t Tagging) isReserved(key string) bool {
 	})
 }
 
-// Check refuses the tags that a diff would never see again.
+// Check refuses a tag that reads hide, since it would show as a change in every plan.
 func (t Tagging) Check(spec resource.Value) error {
 	for _, key := range slices.Concat(slices.Sorted(maps.Keys(t.read(spec))), slices.Sorted(maps.Keys(t.options.DefaultTags))) {
 		switch {

@@ -23,42 +23,42 @@ func (j *judgement) mayBeRespelling(change lifecycle.Change, want, got resource.
 		got = entries.Get(keyLike(at[len(at)-1].Key, entries))
 		omissions = omissions && entries.Len() == 0
 	}
-	return doubt{j.comparison, omissions}.resembles(j.typeAt(at), want, got, at)
+	return resemblance{j.comparison, omissions}.resembles(j.typeAt(at), want, got, at)
 }
 
 // isAsApplied reports whether the record shows that the user has left the immutable part of a value alone.
 func (j *judgement) isAsApplied(change lifecycle.Change) bool {
 	at := change.Path
-	return j.in.Applied.IsSet() && j.strictly.keeps(j.typeAt(at), j.fixedPart(at, change.New), j.fixedPart(at, j.in.Applied.At(at)), at)
+	return j.in.Applied.IsSet() && j.strictly.matchesOrBothUnset(j.typeAt(at), j.immutablePart(at, change.New), j.immutablePart(at, j.in.Applied.At(at)), at)
 }
 
-func (j *judgement) mayBeFixedRespelling(change lifecycle.Change, omissions bool) bool {
-	return j.mayBeRespelling(change, j.fixedPart(change.Path, change.New), j.fixedPart(change.Path, change.Old), omissions)
+func (j *judgement) mayBeImmutableRespelling(change lifecycle.Change, omissions bool) bool {
+	return j.mayBeRespelling(change, j.immutablePart(change.Path, change.New), j.immutablePart(change.Path, change.Old), omissions)
 }
 
-// reasonToWithhold says why a change must not replace the resource, or is empty.
+// reasonToWithhold says why a change must not replace the resource. It returns "" if the change may.
 func (j *judgement) reasonToWithhold(change lifecycle.Change) string {
 	const respelt = "The cloud may only have spelt it its own way"
 	at := change.Path
 	switch {
 	case !change.Replace, change.New.HasUnknown(), j.isReset(at),
-		j.rewrites(at, j.fixedPart(at, change.New), j.fixedPart(at, j.in.Previous.At(at)), true):
+		j.writeOnlyDiffers(at, j.immutablePart(at, change.New), j.immutablePart(at, j.in.Previous.At(at)), true):
 		return ""
 	case j.isAsApplied(change):
 		return "The spec has not changed there"
-	case j.isSurelySame(change, j.fixedPart(at, change.New), j.fixedPart(at, change.Old)):
+	case j.isSurelySame(change, j.immutablePart(at, change.New), j.immutablePart(at, change.Old)):
 		return "To the cloud both mean the same"
 	case j.in.Applied.IsSet():
 		// To declare what was left to the cloud asks for no other value.
-		before := j.fixedPart(at, j.in.Applied.At(at))
-		onlyAdds := !before.IsSet() || j.strictly.keeps(j.typeAt(at), before, j.fixedPart(at, change.New), at)
-		if onlyAdds && change.Old.IsSet() && j.mayBeFixedRespelling(change, false) {
+		before := j.immutablePart(at, j.in.Applied.At(at))
+		onlyAdds := !before.IsSet() || j.strictly.matchesOrBothUnset(j.typeAt(at), before, j.immutablePart(at, change.New), at)
+		if onlyAdds && change.Old.IsSet() && j.mayBeImmutableRespelling(change, false) {
 			return respelt
 		}
 		return ""
-	case j.mayBeFixedRespelling(change, false):
+	case j.mayBeImmutableRespelling(change, false):
 		return respelt
-	case j.approximate != nil && j.mayBeFixedRespelling(change, true):
+	case j.approximate != nil && j.mayBeImmutableRespelling(change, true):
 		return "The cloud may just not report it"
 	default:
 		return ""
@@ -67,7 +67,7 @@ func (j *judgement) reasonToWithhold(change lifecycle.Change) string {
 
 // changesInPlaceToo reports whether a value that changes as a whole also differs outside its immutable fields.
 func (j *judgement) changesInPlaceToo(change lifecycle.Change) bool {
-	t, immutable := j.follow(change.Path)
+	t, immutable := j.lookUp(change.Path)
 	if immutable || !change.New.IsSet() {
 		return false
 	}
@@ -77,14 +77,14 @@ func (j *judgement) changesInPlaceToo(change lifecycle.Change) bool {
 		return true
 	case j.matches(t, mutable, change.Old, at):
 		return false
-	case j.in.Applied.IsSet() && !j.strictly.keeps(t, change.New, j.in.Applied.At(at), at):
+	case j.in.Applied.IsSet() && !j.strictly.matchesOrBothUnset(t, change.New, j.in.Applied.At(at), at):
 		return true
 	default:
-		return !j.dropsFixedItems(change) || !j.mayBeRespelling(change, mutable, change.Old, false)
+		return !j.dropsImmutableItems(change) || !j.mayBeRespelling(change, mutable, change.Old, false)
 	}
 }
 
-// dropsFixedItems reports whether a list would lose items with immutable fields, which no update can do.
-func (j *judgement) dropsFixedItems(change lifecycle.Change) bool {
-	return change.Old.Kind() == resource.KindList && j.fixedPart(change.Path, change.New).Len() < j.fixedPart(change.Path, change.Old).Len()
+// dropsImmutableItems reports whether a list would lose items with immutable fields, which no update can do.
+func (j *judgement) dropsImmutableItems(change lifecycle.Change) bool {
+	return change.Old.Kind() == resource.KindList && j.immutablePart(change.Path, change.New).Len() < j.immutablePart(change.Path, change.Old).Len()
 }

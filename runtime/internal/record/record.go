@@ -33,8 +33,8 @@ type Record struct {
 	// Adopted is the id that the user named and that led to the resource. A replacement may
 	// since have changed the resource's id.
 	Adopted string `json:"adopted,omitempty"`
-	// Seen is when a resource was last created, or seen and marked for deletion. For a while
-	// after that, a read that does not find it is not believed.
+	// Seen is when a resource was last created, or seen and marked for deletion. For a while after that, a read
+	// that does not find the resource may be stale, and is repeated.
 	Seen time.Time `json:"seen,omitzero"`
 	// Salt goes into the digest of each secret.
 	Salt string `json:"salt,omitempty"`
@@ -42,8 +42,8 @@ type Record struct {
 	// never stored, so a caller that has labels sets it before each operation.
 	Labels map[string]string `json:"-"`
 
-	// Retire lists the owner's other resources. They are deleted once Instance is steady,
-	// unless the spec comes back to one of them.
+	// Retire lists the owner's other resources. They are deleted once Instance is steady, unless the spec changes
+	// back so that one of them fits it.
 	Retire []Instance `json:"retire,omitempty"`
 	// Carried holds the values that a successor, which does not exist yet, is to take over.
 	Carried resource.Value `json:"carried,omitzero"`
@@ -63,13 +63,13 @@ type Instance struct {
 
 	// Applied is the spec of the last operation that succeeded.
 	Applied resource.Value `json:"applied,omitzero"`
-	// Answers is what the cloud then reported, where that differs from Applied.
+	// Answers holds what the cloud reported at the end of that operation, where that differs from Applied.
 	Answers resource.Value `json:"answers,omitzero"`
 	// Attempts lists the specs that were sent since, or were about to be, oldest first.
 	Attempts []resource.Value `json:"attempts,omitempty"`
-	// Taken counts the attempts up to the last one that the cloud is known to have accepted.
+	// Taken is the number of Attempts up to and including the last one that the cloud is known to have accepted.
 	Taken int `json:"taken,omitempty"`
-	// New says that the first attempt created it.
+	// New says that the first of Attempts created the resource, and that no operation has succeeded since.
 	New bool `json:"new,omitempty"`
 	// Written is when the last write was sent, or was about to be.
 	Written time.Time `json:"written,omitzero"`
@@ -81,7 +81,7 @@ type Instance struct {
 type Release struct {
 	// Spec is a digest of the spec.
 	Spec string `json:"spec"`
-	// Cursor leads the driver's waiter to the rollout.
+	// Cursor identifies the rollout to the driver's waiter.
 	Cursor string `json:"cursor,omitempty"`
 	// Failure says why the rollout failed. It is empty while that is not known.
 	Failure   string           `json:"failure,omitempty"`
@@ -91,13 +91,13 @@ type Release struct {
 // Creation is stored before the cloud is asked, so that what the call makes can be found again.
 type Creation struct {
 	Token string `json:"token"`
-	// Root is the first token of the chain that led to Token, and so stands for the inputs.
+	// Root is the first client token that was tried. It is a digest of the kind, the owner and the spec.
 	Root string `json:"root"`
 	// Name is the id that the resource gets, if the spec tells.
 	Name string `json:"name,omitempty"`
 	// ID is the one that the cloud has returned, until a read shows that it is a new resource's.
 	ID string `json:"id,omitempty"`
-	// Spent counts the tokens that led nowhere.
+	// Spent counts the client tokens that turned out to have been used before.
 	Spent int            `json:"spent,omitempty"`
 	Spec  resource.Value `json:"spec,omitzero"`
 }

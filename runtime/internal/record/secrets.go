@@ -18,8 +18,8 @@ var Rounds = 600_000
 
 const digestPrefix, labelPrefix = "pbkdf2-sha256:", "secret-version:"
 
-// Label returns what stands for a secret whose keeper can name its version, as Kubernetes can.
-// Unlike a digest, it allows no guess at the value.
+// Label returns the text that is recorded for a secret whose store has versions, as Kubernetes has. Unlike a
+// digest, it cannot be used to guess the value.
 func Label(version string) string { return labelPrefix + version }
 
 // IsLabel reports whether a text is a [Label].
@@ -116,8 +116,9 @@ func (r *Record) Restore(concealed resource.Value, sources ...resource.Value) re
 	return atSamePath(concealed, sources)
 }
 
-// secretOf tries the values at the digest's own path first, which need no longer be marked as
-// secret, and then each secret of the sources, since a list may have changed its order.
+// secretOf returns the secret that a digest was made from, or else the digest. It first tries the values at
+// the digest's own path, even if they are no longer marked as secret. Then it tries each secret of the
+// sources, since a list may have changed its order.
 func (r *Record) secretOf(digest resource.Value, here, sources []resource.Value) resource.Value {
 	for _, source := range sources {
 		here = appendSecrets(here, source)

@@ -91,7 +91,7 @@ func (w *world) process(r *run, key string) (crashed bool) {
 	r.callsLeft = max(r.random.IntN(24)-r.random.IntN(24), 0) // more often early, and half the time never
 	w.mu.Unlock()
 
-	req := engine.Request{Op: r.op, Owner: r.owner, Spec: r.goal.spec, Scan: true, Unasked: r.unasked}
+	req := engine.Request{Op: r.op, Owner: r.owner, Spec: r.goal.spec, Scan: true, IsResync: r.unasked}
 	if r.record != nil {
 		req.Record, req.Save = *r.record, func(changed record.Record) (err error) {
 			if strings.Contains(changed.Text(), secretPrefix) {

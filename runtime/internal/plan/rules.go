@@ -6,31 +6,6 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// WithPresets returns a canonical object in which each unset field holds its preset, if it has one.
-func WithPresets(o *resource.Object, v resource.Value) resource.Value {
-	if v.Kind() != resource.KindMap {
-		return v
-	}
-	for _, field := range o.Fields {
-		item := v.Get(field.Name)
-		if !item.IsSet() && field.Preset.IsSet() {
-			item = field.Preset
-			v = v.With(field.Name, item)
-		}
-		if item.IsSet() && field.Type.Element().Object != nil {
-			v = v.With(field.Name, presetsIn(&field.Type, item))
-		}
-	}
-	return v
-}
-
-func presetsIn(t *resource.Type, v resource.Value) resource.Value {
-	if t.Items == nil {
-		return WithPresets(t.Object, v)
-	}
-	return v.MapItems(func(item resource.Value) resource.Value { return presetsIn(t.Items, item) })
-}
-
 // limitKeywords are the rules of a [resource.Violation] that are about one value.
 var limitKeywords = []string{
 	"enum", "pattern", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "uniqueItems",
@@ -59,8 +34,8 @@ func Inherited(o *resource.Object, naming resource.Naming, spec, earlier resourc
 	return inherited
 }
 
-// Excuse returns violations without the inherited ones.
-func Excuse(violations, inherited []resource.Violation) []resource.Violation {
+// WithoutInherited returns violations without the inherited ones.
+func WithoutInherited(violations, inherited []resource.Violation) []resource.Violation {
 	return slices.DeleteFunc(slices.Clone(violations), func(v resource.Violation) bool {
 		return slices.ContainsFunc(inherited, func(other resource.Violation) bool { return other.Rule == v.Rule && slices.Equal(other.Path, v.Path) })
 	})

@@ -19,7 +19,7 @@ func Inherited(d *resource.Descriptor, naming resource.Naming, spec resource.Val
 	return plan.Inherited(d.Spec, naming, spec, d.Spec.Normalize(r.Restore(earlier, spec)))
 }
 
-// validate refuses what is wrong with a spec, unless that is inherited.
+// validate refuses a spec that breaks a rule, unless the spec on record broke that rule too.
 func (e *Engine) validate(req Request, r record.Record) error {
 	violations := e.descriptor.Spec.Validate(req.Spec)
 	if len(violations) == 0 {
@@ -28,7 +28,7 @@ func (e *Engine) validate(req Request, r record.Record) error {
 	if !r.Applied.IsSet() && req.ID != "" {
 		r.Applied = req.Previous
 	}
-	violations = plan.Excuse(violations, Inherited(e.descriptor, resource.Canonical, req.Spec, &r))
+	violations = plan.WithoutInherited(violations, Inherited(e.descriptor, resource.Canonical, req.Spec, &r))
 	if len(violations) > 0 {
 		return &resource.ValidationError{Resource: e.descriptor.Name, Violations: violations}
 	}
@@ -42,7 +42,7 @@ func (e *Engine) ruleWarnings(req Request, r *record.Record) []string {
 	return plan.RuleWarnings(e.descriptor.Spec, req.Naming, req.Spec, Inherited(e.descriptor, req.Naming, req.Spec, r))
 }
 
-// complete returns a spec as the engine works with it: normalised, and with its presets.
-func (e *Engine) complete(spec resource.Value) resource.Value {
+// normalizeSpec returns a spec as the engine works with it: normalised, and with its presets.
+func (e *Engine) normalizeSpec(spec resource.Value) resource.Value {
 	return e.descriptor.Spec.Normalize(plan.WithPresets(e.descriptor.Spec, spec))
 }

@@ -6,14 +6,14 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// doubt tells whether a value that differs may be no more than the cloud's spelling of the spec's.
-type doubt struct {
+// resemblance tells whether a value that differs may be no more than the cloud's spelling of the spec's.
+type resemblance struct {
 	*comparison
 	// omissions says that a read may also leave a value out.
 	omissions bool
 }
 
-func (d doubt) resembles(t *resource.Type, want, got resource.Value, at resource.Path) bool {
+func (d resemblance) resembles(t *resource.Type, want, got resource.Value, at resource.Path) bool {
 	switch {
 	case want.HasUnknown():
 		return false
@@ -25,8 +25,8 @@ func (d doubt) resembles(t *resource.Type, want, got resource.Value, at resource
 	}
 	switch t.Kind {
 	case resource.TypeObject:
-		return len(d.rivals(t.Object, want, got, at)) == 0 && !slices.ContainsFunc(t.Object.Fields, func(field *resource.Field) bool {
-			found := observed(field, got)
+		return len(d.excludedAlternatives(t.Object, want, got, at)) == 0 && !slices.ContainsFunc(t.Object.Fields, func(field *resource.Field) bool {
+			found := liveOrDefault(field, got)
 			if d.omissions {
 				found = got.Get(field.Name)
 			}
@@ -49,7 +49,7 @@ func (d doubt) resembles(t *resource.Type, want, got resource.Value, at resource
 	}
 }
 
-func (d doubt) resemblesJSON(want, got resource.Value) bool {
+func (d resemblance) resemblesJSON(want, got resource.Value) bool {
 	want, got = documentIn(want), documentIn(got)
 	switch {
 	case !got.IsSet():
@@ -60,7 +60,7 @@ func (d doubt) resemblesJSON(want, got resource.Value) bool {
 		})
 	case want.Kind() == resource.KindMap && got.Kind() == resource.KindMap:
 		// A read may leave some members out, but an object that has none of them is another object.
-		inside := doubt{d.comparison, d.omissions && len(keysOf(want, got)) < want.Len()+got.Len()}
+		inside := resemblance{d.comparison, d.omissions && len(keysOf(want, got)) < want.Len()+got.Len()}
 		return coversEntries(want, got, func(_ string, item, found resource.Value) bool { return inside.resemblesJSON(item, found) })
 	case isContainer(want):
 		text, _ := want.MarshalJSON()
@@ -86,7 +86,7 @@ func coversItems(want, got resource.Value, fits func(i int, item, found resource
 			distinct = append(distinct, item)
 		}
 	}
-	partners := assign(len(distinct), got.Len(), false, func(i, j int) bool { return fits(i, distinct[i], got.Index(j)) })
+	partners := matchItems(len(distinct), got.Len(), false, func(i, j int) bool { return fits(i, distinct[i], got.Index(j)) })
 	return !slices.Contains(partners, unpaired)
 }
 

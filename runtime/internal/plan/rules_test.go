@@ -26,7 +26,7 @@ func TestOnlyWhatWasBrokenBeforeIsInherited(t *testing.T) {
 	} {
 		spec := resource.MustJSON(c.spec)
 		var refused []string
-		for _, violation := range Excuse(o.Validate(spec), Inherited(o, resource.Canonical, spec, resource.MustJSON(c.earlier))) {
+		for _, violation := range WithoutInherited(o.Validate(spec), Inherited(o, resource.Canonical, spec, resource.MustJSON(c.earlier))) {
 			refused = append(refused, violation.Rule)
 		}
 		if got := fmt.Sprint(refused); got != c.refused {

@@ -12,9 +12,9 @@ import (
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// Foresee is [Engine.Plan] for a spec with values that other operations have yet to make. The
-// request's own spec has what those values are now, where they exist, and serves to find the resource.
-func (e *Engine) Foresee(ctx context.Context, req Request, spec resource.Value, replace bool) (*lifecycle.Plan, error) {
+// PlanWithUnknowns is [Engine.Plan] for a spec with values that other operations have yet to produce. The
+// request's own spec holds the present values, where they exist, and is used to find the resource.
+func (e *Engine) PlanWithUnknowns(ctx context.Context, req Request, spec resource.Value, replace bool) (*lifecycle.Plan, error) {
 	found, err := e.planPresent(ctx, req)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (e *Engine) Foresee(ctx context.Context, req Request, spec resource.Value, 
 	}
 	planned.Place, planned.Owner, planned.Retire = found.Place, found.Owner, found.Retire
 	if planned.DeleteFirst = planned.DeleteFirst && planned.Action == lifecycle.ActionReplace; planned.Action == lifecycle.ActionReplace {
-		heritage := e.carryOver(e.complete(spec), e.inputFor(req, &req.Record, planned.Live).Previous, planned.Live)
+		heritage := e.carryOver(e.normalizeSpec(spec), e.inputFor(req, &req.Record, planned.Live).Previous, planned.Live)
 		planned.Carried, planned.Lost = heritage.Carried, heritage.Lost
 	} else if planned.Action == lifecycle.ActionCreate {
 		return planned, e.CheckCreation(ctx, req, false)
@@ -36,7 +36,7 @@ func (e *Engine) Foresee(ctx context.Context, req Request, spec resource.Value, 
 	return planned, nil
 }
 
-// planPresent returns a plan of which only the resource, its place and the leftovers count.
+// planPresent finds the resource. Only the plan's ID, Live, Place, Owner and Retire are meaningful.
 func (e *Engine) planPresent(ctx context.Context, req Request) (*lifecycle.Plan, error) {
 	if !req.Spec.HasUnknown() {
 		return e.Plan(ctx, req)
@@ -68,7 +68,7 @@ func (e *Engine) WithDefaultTags(spec, live resource.Value) resource.Value {
 	return e.planner.Tags.WithDefaults(spec, live)
 }
 
-// LocatesBy reports whether, without a record, it takes the value at a path of spec to find the resource.
+// LocatesBy reports whether the value at a path of spec is needed to find the resource without a record.
 func (e *Engine) LocatesBy(spec resource.Value, path resource.Path) bool {
 	field := e.descriptor.Spec.Field(path[0].Key)
 	if len(path) > 1 {

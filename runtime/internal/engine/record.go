@@ -50,13 +50,15 @@ func (e *Engine) inputFor(req Request, r *record.Record, live *lifecycle.Live) p
 	return in
 }
 
-// hold makes a resource the record's own. The one that was is forgotten, unless it is marked for retirement.
-func (s *stepper) hold(live *lifecycle.Live) {
+// makeCurrent makes a resource the current one on record. The previous one is forgotten, unless it is in the
+// Retire list.
+func (s *stepper) makeCurrent(live *lifecycle.Live) {
 	s.state.Instance = instanceOf(&s.state.Record, live)
 	s.state.Retire = slices.DeleteFunc(s.state.Retire, func(other record.Instance) bool { return other.ID == live.ID })
 	s.out.Live = live
 }
 
+// markForRetirement adds a resource to those that are deleted once the current one is steady.
 func (s *stepper) markForRetirement(doomed record.Instance) {
 	if !s.req.KeepReplaced || !s.isRetiring(doomed.ID) { // a record stays the same while its resource is kept
 		s.state.Seen = s.now.UTC()
@@ -91,14 +93,15 @@ func (s *stepper) noteAttempt() {
 	s.state.Attempts, s.state.Written = attempts, s.now.UTC()
 }
 
-// noteTaken records that the cloud has accepted the spec, and is rolling it out.
-func (s *stepper) noteTaken() {
+// noteAccepted records that the cloud has accepted the spec, and is rolling it out.
+func (s *stepper) noteAccepted() {
 	s.noteAttempt()
 	s.state.Taken, s.out.Applied = len(s.state.Attempts), true
 	s.state.Release = &record.Release{Spec: s.specDigest(), Cursor: s.work.Cursor}
 }
 
-// noteApplied records that a read shows the spec, with the given answers where it is spelt otherwise.
+// noteApplied records that a read shows the spec. The answers are the values that the cloud spells
+// differently.
 func (s *stepper) noteApplied(answers resource.Value) {
 	applied := s.state.Conceal(s.req.Spec)
 	s.state.Applied, s.state.Answers = applied, s.withIgnoredAnswers(s.state.Conceal(answers), applied)
