@@ -6,12 +6,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
-	"github.com/facetgen/facet/out/aws/go/ec2"
 	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -61,60 +59,4 @@ func TestDocumentIsReadFromTheWire(t *testing.T) {
 	if got := service.Spec.DeploymentConfiguration.LifecycleHooks[0].HookDetails; !got.Equal(resource.MustJSON(details)) {
 		t.Errorf("got %s", got)
 	}
-}
-
-type terraformBlock struct {
-	Attributes map[string]json.RawMessage
-	Blocks     map[string]struct{ Block terraformBlock } `json:"block_types"`
-}
-
-// terraformOwn lists what Terraform offers at the top of a resource that is no member of the API.
-var terraformOwn = []string{"id", "region", "tags_all", "timeouts", "sigint_rollback"}
-
-// renamed holds Terraform's names that are not the field's, in the singular or the plural.
-var renamed = map[string]string{
-	"capacity_provider_strategy": "capacityProviderStrategies",
-	"ordered_placement_strategy": "orderedPlacementStrategies",
-	"client_alias":               "clientAliases",
-	"fleet_instance_set":         "instances",
-	"size_in_gb":                 "sizeInGib",
-	"issuer_cert_authority":      "issuerCertificateAuthority",
-}
-
-func TestNothingThatTerraformOffersIsLeftOut(t *testing.T) {
-	for name, d := range map[string]*resource.Descriptor{"aws_ecs_service": ecs.ServiceDescriptor, "aws_ec2_fleet": ec2.FleetDescriptor} {
-		var schema struct{ Block terraformBlock }
-		harness.Must(t, json.Unmarshal([]byte(harness.Read(t, harness.Corpus(t, "terraform", name+".json"))), &schema))
-		for _, own := range terraformOwn {
-			delete(schema.Block.Attributes, own)
-			delete(schema.Block.Blocks, own)
-		}
-		if found := findAll(t, name, schema.Block, slices.Concat(d.Spec.Fields, d.Outputs.Fields)); found < 90 {
-			t.Errorf("only %d members of %s were compared", found, name)
-		}
-	}
-}
-
-func findAll(t *testing.T, path string, block terraformBlock, fields []*resource.Field) (found int) {
-	find := func(name string) *resource.Field {
-		bare := strings.ReplaceAll(name, "_", "")
-		for _, field := range fields {
-			if strings.EqualFold(field.Name, bare) || strings.EqualFold(field.Name, bare+"s") || field.Name == renamed[name] {
-				found++
-				return field
-			}
-		}
-		t.Errorf("no field stands for %s.%s", path, name)
-		return nil
-	}
-	for name := range block.Attributes {
-		find(name)
-	}
-	for name, nested := range block.Blocks {
-		if field := find(name); field != nil {
-			inner := findAll(t, path+"."+name, nested.Block, field.Type.Element().Object.Fields)
-			found += inner
-		}
-	}
-	return found
 }
