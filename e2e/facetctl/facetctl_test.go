@@ -20,6 +20,7 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/ctl"
 	"github.com/facetgen/facet/runtime/ctl/awsstack"
@@ -85,21 +86,14 @@ func (a *account) facetctl(line, stdin string, status int, says ...string) strin
 
 // writes returns the writes since it was last called.
 func (a *account) writes() string {
-	var actions []string
-	for _, call := range a.Calls() {
-		if call.Write {
-			actions = append(actions, call.Action)
-		}
-	}
-	a.ResetCalls()
-	return strings.Join(actions, " ")
+	defer a.ResetCalls()
+	return strings.Join(simtest.Writes(a), " ")
 }
 
 func (a *account) expectWrites(want string) {
 	a.t.Helper()
-	if got := a.writes(); got != want {
-		a.t.Fatalf("writes: %q, want %q", got, want)
-	}
+	simtest.WantWrites(a.t, a, want)
+	a.ResetCalls()
 }
 
 // createElsewhere makes the service prod/web as another tool would.

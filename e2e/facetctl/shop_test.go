@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -103,7 +103,7 @@ func TestTheShop(t *testing.T) {
 			a.expectWrites("TagResource")
 
 			a.facetctl("delete --yes -f -"+state, manifests, 0)
-			a.expectNothingLeft()
+			simtest.WantNothingLeft(a.t, a.Simulator)
 			a.writes()
 			a.facetctl("delete --yes -f -"+state, manifests, 0)
 			a.expectWrites("")
@@ -136,19 +136,6 @@ func TestAnOldRevisionGoesOnlyOnceItsServiceHasLeftIt(t *testing.T) {
 		a.expectWrites("RegisterTaskDefinition UpdateService DeregisterTaskDefinition")
 		a.expectServing("store-web:2", "nginx:1.27")
 	})
-}
-
-func (a *account) expectNothingLeft() {
-	a.t.Helper()
-	clusters, err := a.ecs.ListClusters(a.ctx, &ecs.ListClustersInput{})
-	harness.Must(a.t, err)
-	revisions, err := a.ecs.ListTaskDefinitions(a.ctx, &ecs.ListTaskDefinitionsInput{})
-	harness.Must(a.t, err)
-	templates, err := ec2.NewFromConfig(a.Config()).DescribeLaunchTemplates(a.ctx, &ec2.DescribeLaunchTemplatesInput{})
-	harness.Must(a.t, err)
-	if len(a.Services())+len(a.Fleets())+len(clusters.ClusterArns)+len(revisions.TaskDefinitionArns)+len(templates.LaunchTemplates) > 0 {
-		a.t.Errorf("left: %v, %v, %v, %v, %d templates", a.Services(), a.Fleets(), clusters.ClusterArns, revisions.TaskDefinitionArns, len(templates.LaunchTemplates))
-	}
 }
 
 func TestTheShopsReadme(t *testing.T) {

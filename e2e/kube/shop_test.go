@@ -8,11 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	"github.com/aws/aws-sdk-go-v2/service/ecs"
-
 	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/e2e/internal/kubetest"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -60,13 +58,7 @@ func (s *shop) awaitAll(reason string) {
 // expectWrites checks the cloud's writes since the last call, in any order.
 func (s *shop) expectWrites(want string) {
 	s.Helper()
-	var actions []string
-	for _, call := range s.sim.Calls() {
-		if call.Write {
-			actions = append(actions, call.Action)
-		}
-	}
-	slices.Sort(actions)
+	actions := slices.Sorted(slices.Values(simtest.Writes(s.sim)))
 	if got := strings.Join(actions, " "); got != want {
 		s.Fatalf("the writes are %q, want %q, among %+v", got, want, s.sim.Calls())
 	}
@@ -82,19 +74,6 @@ func (s *shop) awaitServing(revision string) {
 		return nil
 	})
 	s.awaitAll("Ready")
-}
-
-func (s *shop) expectNothingLeft() {
-	s.Helper()
-	api := ecs.NewFromConfig(s.sim.Config())
-	clusters, err := api.ListClusters(s.Context(), &ecs.ListClustersInput{})
-	harness.Must(s, err)
-	revisions, err := api.ListTaskDefinitions(s.Context(), &ecs.ListTaskDefinitionsInput{})
-	harness.Must(s, err)
-	templates, err := ec2.NewFromConfig(s.sim.Config()).DescribeLaunchTemplates(s.Context(), &ec2.DescribeLaunchTemplatesInput{})
-	harness.Must(s, err)
-	left := []int{len(s.sim.Services()), len(s.sim.Fleets()), len(clusters.ClusterArns), len(revisions.TaskDefinitionArns), len(templates.LaunchTemplates)}
-	harness.Must(s, sameJSON(left, []int{0, 0, 0, 0, 0}))
 }
 
 const shopCreations = "CreateCluster CreateFleet CreateLaunchTemplate CreateService RegisterTaskDefinition"
@@ -141,7 +120,7 @@ func TestTheShop(t *testing.T) {
 			s.kubectl("delete", "--timeout=3m", "secret/aws", "--wait=false")
 			s.kubectl("delete", "--timeout=3m", "-f", harness.Root("examples", "shop"))
 			s.handle(secret("aws", keys)).awaitGone()
-			s.expectNothingLeft()
+			simtest.WantNothingLeft(t, s.sim.Simulator)
 			if log := s.controller.Log(t); strings.Contains(log, `"level":"ERROR"`) || strings.Contains(log, "DeleteFailed") {
 				t.Errorf("the controller met an error:\n%s", log)
 			}
@@ -213,7 +192,7 @@ func TestAnEmptyClusterTakesTheShopOver(t *testing.T) {
 	s.apply()
 	s.awaitServing("shop-web:2")
 	s.kubectl("delete", "--timeout=3m", "kubeform", "--all")
-	s.expectNothingLeft()
+	simtest.WantNothingLeft(t, s.sim.Simulator)
 }
 
 func TestFacetctlTakesTheShopOver(t *testing.T) {

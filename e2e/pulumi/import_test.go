@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
@@ -78,9 +79,7 @@ func TestImportCommand(t *testing.T) {
 	stack.ExpectNoChanges()
 	stack.Write(both(service, fleet) + "  agent:\n    type: " + serviceToken + "\n    properties: {taskDefinition: \"agent:1\", schedulingStrategy: DAEMON}\n")
 	stack.Up("--expect-no-changes")
-	if got := writes(sim); len(got) > 0 {
-		t.Errorf("moving over wrote %v", got)
-	}
+	simtest.WantWrites(t, sim)
 	stack.Destroy()
 	wantEmpty(t, sim)
 }
@@ -94,9 +93,7 @@ func TestImportOption(t *testing.T) {
 	harness.WantText(t, stack.Up(), "2 imported")
 	stack.Write(both(service, fleet))
 	stack.ExpectNoChanges()
-	if got := writes(sim); len(got) > 0 {
-		t.Errorf("moving over wrote %v", got)
-	}
+	simtest.WantWrites(t, sim)
 
 	stack.Write(both(edit(t, service, "desiredCount: 2", "desiredCount: 3"), fleet))
 	stack.Up()
@@ -130,9 +127,7 @@ outputs:
 	createElsewhere(t, sim)
 	harness.WantText(t, stack.Up(), "task-definition/web:1")
 	stack.Destroy()
-	if got := writes(sim); len(got) > 0 {
-		t.Errorf("get wrote %v", got)
-	}
+	simtest.WantWrites(t, sim)
 	stack.Write(edit(t, program, "prod/web", "prod/absent"))
 	harness.WantText(t, stack.Fail("preview"), "does not exist")
 }

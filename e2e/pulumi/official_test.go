@@ -10,6 +10,7 @@ import (
 
 	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/e2e/internal/manual"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/out/aws/go/ec2"
 	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/aws/awssim"
@@ -33,9 +34,7 @@ outputs:
 		stack.Write(edit(t, program, "prod/web", `"`+id+`"`))
 		harness.WantText(t, stack.Fail("preview"), want)
 	}
-	if got := writes(sim); len(got) > 0 {
-		t.Errorf("the look-ups wrote %v", got)
-	}
+	simtest.WantWrites(t, sim)
 }
 
 func TestAProgramForTheOfficialProvider(t *testing.T) {
@@ -57,8 +56,8 @@ outputs:
 	sim.ResetCalls()
 	before := fmt.Sprint(stack.Resource("web").Outputs["triggers"])
 	stack.Write(edit(t, program, "first", "second"))
-	if output := stack.Up(); strings.Contains(output, warning) || strings.Join(writes(sim), " ") != "UpdateService" {
-		t.Errorf("a change to %s wrote %v:\n%s", before, writes(sim), output)
+	if output := stack.Up(); strings.Contains(output, warning) || strings.Join(simtest.Writes(sim), " ") != "UpdateService" {
+		t.Errorf("a change to %s wrote %v:\n%s", before, simtest.Writes(sim), output)
 	}
 	stack.ExpectNoChanges()
 	stack.Destroy()

@@ -87,16 +87,6 @@ func wantDiff(t *testing.T, step pulumitest.Step, path, kind string) {
 	}
 }
 
-func writes(sim *awssim.Server) []string {
-	var actions []string
-	for _, call := range sim.Calls() {
-		if call.Write {
-			actions = append(actions, call.Action)
-		}
-	}
-	return actions
-}
-
 func only[T any](t *testing.T, live []T) T {
 	t.Helper()
 	if len(live) != 1 {

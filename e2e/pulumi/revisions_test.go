@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -43,13 +44,13 @@ func TestANewRevisionUpdatesWhatUsesIt(t *testing.T) {
 	wantOps(t, stack.Preview(), "update", "update", "update", "update")
 	stack.Up()
 	want := []string{"CreateLaunchTemplateVersion", "ModifyFleet", "RegisterTaskDefinition", "UpdateService"}
-	if got := slices.Sorted(slices.Values(writes(sim))); !slices.Equal(got, want) || !strings.HasSuffix(only(t, sim.Services()).TaskDefinition, "/web:2") {
+	if got := slices.Sorted(slices.Values(simtest.Writes(sim))); !slices.Equal(got, want) || !strings.HasSuffix(only(t, sim.Services()).TaskDefinition, "/web:2") {
 		t.Errorf("the writes are %v, and the services %+v", got, sim.Services())
 	}
 	stack.ExpectNoChanges()
 
 	stack.Destroy()
 	if wantEmpty(t, sim); sim.Count("DeregisterTaskDefinition") != 2 {
-		t.Errorf("the writes are %v", writes(sim))
+		t.Errorf("the writes are %v", simtest.Writes(sim))
 	}
 }

@@ -2,11 +2,11 @@ package pulumi_test
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/e2e/internal/pulumitest"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -32,7 +32,7 @@ func TestAnotherAccountIsRefused(t *testing.T) {
 	}
 	foreign := only(t, sim.InAccount(otherAccount).Services()).ARN
 	harness.WantText(t, stack.Fail("import", "--yes", "--skip-preview", serviceToken, "other", foreign), "the calls go to account "+homeAccount)
-	if got := writes(sim); len(got) > 0 || stack.Resource("web").ID != "prod/web" {
+	if got := simtest.Writes(sim); len(got) > 0 || stack.Resource("web").ID != "prod/web" {
 		t.Errorf("the refused commands wrote %v", got)
 	}
 }
@@ -59,9 +59,7 @@ func TestAReplacementIsVettedBeforeItDeletes(t *testing.T) {
 	harness.WantText(t, stack.Run("preview"), "desiredCount (12)", "the task definition missing:1 does not exist")
 	output := stack.Fail("up", "--yes", "--skip-preview")
 	harness.WantText(t, output, "nothing was deleted")
-	if got := writes(sim); len(got) > 0 {
-		t.Errorf("the refused replacements wrote %v", got)
-	}
+	simtest.WantWrites(t, sim)
 }
 
 func TestFargateSpotAndBackIsInPlace(t *testing.T) {
@@ -71,9 +69,7 @@ func TestFargateSpotAndBackIsInPlace(t *testing.T) {
 		sim.ResetCalls()
 		stack.Write(program)
 		stack.Up()
-		if got := strings.Join(writes(sim), " "); got != "UpdateService" {
-			t.Fatalf("the change wrote %s", got)
-		}
+		simtest.WantWrites(t, sim, "UpdateService")
 	}
 	stack.ExpectNoChanges()
 }

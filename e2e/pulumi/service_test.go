@@ -7,15 +7,14 @@ import (
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
 func TestServiceLifecycle(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, service+"outputs:\n  arn: ${web.arn}\n")
 	wantOps(t, stack.Preview(), "create")
-	if got := writes(sim); len(got) > 0 {
-		t.Fatalf("a preview wrote: %v", got)
-	}
+	simtest.WantWrites(t, sim)
 	output := stack.Up()
 	harness.WantText(t, output, only(t, sim.Services()).ARN)
 	stack.ExpectNoChanges()
@@ -45,7 +44,7 @@ func TestServiceLifecycle(t *testing.T) {
 	wantDiff(t, steps[1], "launchType", "update-replace")
 	sim.ResetCalls()
 	stack.Up()
-	if got := writes(sim); !slices.Equal(got[:2], []string{"DeleteService", "CreateService"}) || only(t, sim.Services()).Name != "web" {
+	if got := simtest.Writes(sim); !slices.Equal(got[:2], []string{"DeleteService", "CreateService"}) || only(t, sim.Services()).Name != "web" {
 		t.Fatalf("the replacement wrote %v", got)
 	}
 
@@ -112,7 +111,7 @@ func TestAutoNamedServiceOverlapsItsReplacement(t *testing.T) {
 	stack.Write(edit(t, program, "FARGATE", "EC2"))
 	stack.Up()
 	second := only(t, sim.Services()).Name
-	if got := writes(sim); second == first || got[0] != "CreateService" {
+	if got := simtest.Writes(sim); second == first || got[0] != "CreateService" {
 		t.Fatalf("%s was replaced by %s, with %v", first, second, got)
 	}
 	stack.Up("--replace", serviceURN)
@@ -130,9 +129,7 @@ func TestRenameWithoutAnAliasIsToldOfOne(t *testing.T) {
 	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview"), "owner: "+serviceURN, "option aliases")
 	stack.Write(renamed + "    options: {aliases: [\"" + serviceURN + "\"]}\n")
 	stack.Up()
-	if got := writes(sim); len(got) > 0 {
-		t.Errorf("the rename wrote %v", got)
-	}
+	simtest.WantWrites(t, sim)
 }
 
 // The engine does not ask the provider about `--replace`, and creates first.
@@ -141,13 +138,11 @@ func TestForcedReplacementOfANamedService(t *testing.T) {
 	stack.Up()
 	sim.ResetCalls()
 	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview", "--replace", serviceURN), "deleteBeforeReplace")
-	if got := writes(sim); len(got) > 0 {
-		t.Fatalf("the refused replacement wrote %v", got)
-	}
+	simtest.WantWrites(t, sim)
 	stack.Write(service + "    options: {deleteBeforeReplace: true}\n")
 	stack.Up("--replace", serviceURN)
 	if only(t, sim.Services()); sim.Count("CreateService") != 1 {
-		t.Errorf("the replacement wrote %v", writes(sim))
+		t.Errorf("the replacement wrote %v", simtest.Writes(sim))
 	}
 }
 
@@ -223,7 +218,7 @@ func TestTimedOutCreateIsTrackedAndContinued(t *testing.T) {
 	harness.WantText(t, preview, "finishes an earlier one, since ")
 	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview"), "timed out after 1s")
 	if sim.Count("CreateService") != 1 || sim.Count("UpdateService") != 0 {
-		t.Errorf("the two runs wrote %v", writes(sim))
+		t.Errorf("the two runs wrote %v", simtest.Writes(sim))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/facetgen/facet/e2e/internal/harness"
 	"github.com/facetgen/facet/e2e/internal/tftest"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -45,14 +46,8 @@ func (a account) web() awssim.Service {
 
 // writes returns the simulator's writes since it was last called.
 func (a account) writes() string {
-	var actions []string
-	for _, call := range a.sim.Calls() {
-		if call.Write {
-			actions = append(actions, call.Action)
-		}
-	}
-	a.sim.ResetCalls()
-	return strings.Join(actions, " ")
+	defer a.sim.ResetCalls()
+	return strings.Join(simtest.Writes(a.sim), " ")
 }
 
 // fresh returns a workspace with no state, in the same account.

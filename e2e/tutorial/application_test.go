@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 
 	"github.com/facetgen/facet/e2e/internal/harness"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -85,7 +85,12 @@ func (a *application) live(parallel string) {
 	a.run(0, "delete", parallel, "--yes")
 	a.expectDeletedInOrder([]string{"ScalingPolicy", "ScalableTarget", "DeleteService", "Listener", "LoadBalancer", "SecurityGroup"},
 		[]string{"Listener", "TargetGroup"}, []string{"DeleteService", "Role"}, []string{"DeleteService", "LogGroup"})
-	a.expectNothingLeft()
+	simtest.WantNothingLeft(a.T, a.Simulator)
+	for _, typeName := range importedTypes {
+		if left := a.Resources(typeName); len(left) > 0 {
+			a.Errorf("left: %v", left)
+		}
+	}
 }
 
 // run gives the program the manifests in a new order.
@@ -163,20 +168,5 @@ func (a *application) expectWhole() {
 		web.NetworkConfiguration.AwsvpcConfiguration.SecurityGroups[0] != a.Resources("AWS::EC2::SecurityGroup")[0].Properties["GroupId"] ||
 		len(a.Services()) != 1 || len(a.Fleets()) != 1 {
 		a.Errorf("the service is %+v, among %v and %v", web, a.Services(), a.Fleets())
-	}
-}
-
-func (a *application) expectNothingLeft() {
-	a.Helper()
-	clusters, err := ecs.NewFromConfig(a.Config()).ListClusters(a.Context(), &ecs.ListClustersInput{})
-	harness.Must(a.T, err)
-	templates, err := ec2.NewFromConfig(a.Config()).DescribeLaunchTemplates(a.Context(), &ec2.DescribeLaunchTemplatesInput{})
-	harness.Must(a.T, err)
-	left := len(clusters.ClusterArns) + len(templates.LaunchTemplates) + len(a.Services()) + len(a.Fleets())
-	for _, typeName := range importedTypes {
-		left += len(a.Resources(typeName))
-	}
-	if left > 0 {
-		a.Errorf("%d resources are left", left)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 
 	"github.com/facetgen/facet/internal/testkit/foldertest"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/out/aws/go/ec2"
 	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/aws/awssim"
@@ -96,15 +97,7 @@ func (w *world) applyService(spec resource.Value, opts ...lifecycle.Option) (*ec
 }
 
 // writes returns the actions of the writes since the calls were reset.
-func (w *world) writes() string {
-	var actions []string
-	for _, call := range w.Calls() {
-		if call.Write {
-			actions = append(actions, call.Action)
-		}
-	}
-	return strings.Join(actions, " ")
-}
+func (w *world) writes() string { return strings.Join(simtest.Writes(w), " ") }
 
 func as[T any](driver lifecycle.Driver) T {
 	found, ok := ability.As[T](driver)

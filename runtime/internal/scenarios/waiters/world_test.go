@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/facetgen/facet/internal/testkit/foldertest"
+	"github.com/facetgen/facet/internal/testkit/simtest"
 	"github.com/facetgen/facet/out/aws/go/ec2"
 	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/aws/awssim"
@@ -138,22 +139,9 @@ func (w *world) web() awssim.Service {
 	return service
 }
 
-// writes returns the names of the calls that wrote.
-func (w *world) writes() []string {
-	var actions []string
-	for _, call := range w.Calls() {
-		if call.Write {
-			actions = append(actions, call.Action)
-		}
-	}
-	return actions
-}
-
 func (w *world) wantWrites(want ...string) {
 	w.Helper()
-	if got := w.writes(); !slices.Equal(got, want) {
-		w.Fatalf("the writes were %v, want %v", got, want)
-	}
+	simtest.WantWrites(w.T, w, want...)
 }
 
 // wantSent checks one member of the last call of an action against JSON, in which null means absent.
