@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,6 +12,8 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
 // cause is an item of a schema's `causes`.
@@ -46,11 +47,8 @@ func TestSchemasListEveryCause(t *testing.T) {
 }
 
 func TestFrontPageListsTheEnginesCauses(t *testing.T) {
-	page, err := os.ReadFile("../out/aws/docs/README.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, table, _ := strings.Cut(string(page), "| Code | Cause | Fix |\n|---|---|---|\n")
+	page := foldertest.ReadFile(t, "../out/aws/docs/README.md")
+	_, table, _ := strings.Cut(page, "| Code | Cause | Fix |\n|---|---|---|\n")
 	table, _, _ = strings.Cut(table, "\n\n")
 	var want []string
 	for _, c := range causesInCode(t, "internal/engine") {
@@ -74,13 +72,7 @@ func causesInSchemas(t *testing.T, pattern string) (all []cause) {
 	t.Helper()
 	for _, path := range sourceFiles(t, "../schema/"+pattern+".yaml") {
 		var schema struct{ Causes []cause }
-		text, err := os.ReadFile(path)
-		if err == nil {
-			err = yaml.Unmarshal(text, &schema)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, yaml.Unmarshal([]byte(foldertest.ReadFile(t, path)), &schema))
 		for _, c := range schema.Causes {
 			all = append(all, c.plain())
 		}
@@ -95,9 +87,7 @@ func causesInCode(t *testing.T, folder string) (all []cause) {
 	names := declarations{}
 	for _, path := range sourceFiles(t, "../runtime/"+folder+"/*.go") {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-		if err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, err)
 		for node := range ast.Preorder(file) {
 			if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) == 1 {
 				names[spec.Names[0].Name] = spec.Values[0]

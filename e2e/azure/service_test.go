@@ -144,16 +144,12 @@ func TestManualsSnippetsCompile(t *testing.T) {
 
 func TestPageHasTheReferencesFacts(t *testing.T) {
 	text := harness.Read(t, harness.Root("out", "azure", "docs", "kubernetesruntime", "service", "pulumi.md"))
-	for _, fact := range []string{
+	harness.WantText(t, text,
 		"Microsoft.Kubernetes/connectedClusters", "2024-03-01", "2023-10-01-preview", "Services_CreateOrUpdate",
 		"/{resourceUri}/providers/Microsoft.KubernetesRuntime/services/{serviceName}", "pulumi import",
 		"subscriptions/00000000-1111-2222-3333-444444444444/resourceGroups/example/providers/Microsoft.Kubernetes/connectedClusters/cluster1",
 		"storageclass", "ResourceUri", "resource_uri", "serviceName", "service_name", "provisioningState", "RpObjectId", "rp_object_id",
 		"systemData", "SystemDataResponse", "createdAt", "createdBy", "createdByType", "lastModifiedAt", "lastModifiedBy", "lastModifiedByType",
 		"Microsoft.Compute/virtualMachines", "Microsoft.Storage/storageAccounts", "Apache-2.0",
-	} {
-		if !strings.Contains(text, fact) {
-			t.Errorf("the page lacks %s", fact)
-		}
-	}
+	)
 }

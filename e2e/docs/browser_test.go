@@ -151,11 +151,7 @@ func (b tab) keepsTextAsText(url string) {
 			return
 		}
 	}
-	for _, phrase := range []string{"Note: <i>A</i> | {{< title >}}", "`a` | {{< b >}}", "^`a`|<b>$", "Text | with <marks> {{< . >}} #", "<A>|{{< B >}}", "A <b>preview</b>."} {
-		if !strings.Contains(text, phrase) {
-			b.t.Errorf("%s does not show %q", url, phrase)
-		}
-	}
+	harness.WantText(b.t, text, "Note: <i>A</i> | {{< title >}}", "`a` | {{< b >}}", "^`a`|<b>$", "Text | with <marks> {{< . >}} #", "<A>|{{< B >}}", "A <b>preview</b>.")
 	const markup = `[...document.querySelectorAll('main :is(b, i, del, img, hr, sup, script:not([id]), [href^="javascript"])')].filter(e => !e.closest("nav") && !/__md_|__tabbed/.test(e.text)).map(e => e.outerHTML)`
 	if found := b.text(markup); found != "" || b.text("document.title") == "run" {
 		b.t.Errorf("%s has markup from a description: %s", url, found)

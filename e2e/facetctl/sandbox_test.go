@@ -61,11 +61,7 @@ func TestTheSandboxsOwnTour(t *testing.T) {
 	for _, line := range tour {
 		all += shell(t, dir, exports, line)
 	}
-	for _, want := range []string{"created: demo/web", "[image-pull]", "scaled to zero", "by-me", "1. Cancel the update", "deleted: demo/broken"} {
-		if !strings.Contains(all, want) {
-			t.Errorf("the tour never says %q:\n%s", want, all)
-		}
-	}
+	harness.WantText(t, all, "created: demo/web", "[image-pull]", "scaled to zero", "by-me", "1. Cancel the update", "deleted: demo/broken")
 	if harness.Read(t, mine) != edited || strings.Contains(all, "\x1b") {
 		t.Error("a sample was overwritten, or a pipe got colour")
 	}

@@ -40,9 +40,7 @@ func (s *shell) expect(script, want string) {
 
 func TestService(t *testing.T) {
 	s := newShell(t)
-	if said := s.run(manual.Block(t, "guides/testing.md", "create-service")); !strings.Contains(said, "(service web) has reached a steady state") {
-		t.Errorf("the manual's commands printed %s", said)
-	}
+	harness.WantText(t, s.run(manual.Block(t, "guides/testing.md", "create-service")), "(service web) has reached a steady state")
 	s.expect(`aws ecs describe-services --cluster demo --services web broken nobody \
 		--query '[services[].[serviceName, runningCount, deployments[0].rolloutState], failures[].reason][]|[]'`,
 		"web 2 COMPLETED broken 0 IN_PROGRESS MISSING")

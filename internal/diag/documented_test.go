@@ -42,9 +42,7 @@ func reportedIDs(t *testing.T, dirs ...string) map[string]bool {
 			}
 			return err
 		})
-		if err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, err)
 	}
 	return ids
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/ability"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -152,9 +153,7 @@ func TestStatus(t *testing.T) {
 	} {
 		driver := (&store{box: &box{"main", "a", value}}).driver()
 		live, err := driver.Read(t.Context(), "main/a")
-		if err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, err)
 		waiter, _ := ability.As[lifecycle.Waiter](driver)
 		if seen, err := waiter.Observe(t.Context(), lifecycle.WaitRequest{Live: live}); err != nil || live.Status != want.status || seen.Verdict != want.verdict {
 			t.Errorf("%s is %q and %s (%v)", value, live.Status, seen.Verdict, err)

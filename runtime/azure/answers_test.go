@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/facetgen/facet/internal/testkit/armtest"
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -36,10 +37,10 @@ func TestAzuresSpellingsAreNoChange(t *testing.T) {
 	})
 	want := resource.MustJSON(`{"group": "Lab", "widgetName": "One", "location": "West US", "tier": "Basic", "subnet": "/subscriptions/s/resourceGroups/Net"}`)
 	w.run(engine.Request{Spec: want})
-	equal(t, "writes", w.Writes(), 0)
+	assert.Equal(t, "writes", w.Writes(), 0)
 	for field, value := range map[string]string{"location": "West US 2", "tier": "Premium", "subnet": "/subscriptions/s/resourceGroups/Net2"} {
 		_, err := w.try(engine.Request{Spec: want.With(field, resource.String(value)), NoReplace: true})
-		mentions(t, err, "a change to "+field)
+		assert.ErrorContains(t, err, "a change to "+field)
 	}
 }
 
@@ -51,13 +52,13 @@ func TestOnlyAbsenceIsNotFound(t *testing.T) {
 	} {
 		w.answerWith(http.MethodGet, http.StatusNotFound, fmt.Sprintf(`{"error": {"code": %q}}`, code))
 		_, err := w.engine.Get(t.Context(), widgets+"One")
-		equal(t, code+" is absence", errors.Is(err, lifecycle.ErrNotFound), gone)
+		assert.Equal(t, code+" is absence", errors.Is(err, lifecycle.ErrNotFound), gone)
 		_, err = w.try(engine.Request{Op: engine.OpDelete, ID: widgets + "One"})
-		equal(t, code+" ends a deletion", err == nil, gone)
+		assert.Equal(t, code+" ends a deletion", err == nil, gone)
 	}
 	w.answerWith(http.MethodGet, http.StatusOK, "")
 	_, err := w.engine.Get(t.Context(), widgets+"One")
-	mentions(t, err, "holds no JSON object")
+	assert.ErrorContains(t, err, "holds no JSON object")
 }
 
 func TestErrorsCarryTheirCause(t *testing.T) {
@@ -68,7 +69,7 @@ func TestErrorsCarryTheirCause(t *testing.T) {
 	} {
 		w.answerWith(http.MethodPut, http.StatusBadRequest, body)
 		_, err := w.try(engine.Request{Spec: spec("One", 1)})
-		mentions(t, err, want)
+		assert.ErrorContains(t, err, want)
 	}
 }
 
@@ -78,7 +79,7 @@ func TestUnusualFinalStates(t *testing.T) {
 		w.answerWith(http.MethodGet, http.StatusOK, fmt.Sprintf(`{"properties": {"provisioningState": %q}}`, state))
 		_, err := w.try(engine.Request{Op: engine.OpWait, ID: widgets + "One"})
 		_, failed := errors.AsType[*lifecycle.FailedError](err)
-		equal(t, state, fmt.Sprint(err == nil, failed), fmt.Sprint(succeeds, !succeeds))
+		assert.Equal(t, state, fmt.Sprint(err == nil, failed), fmt.Sprint(succeeds, !succeeds))
 	}
 }
 
@@ -102,12 +103,12 @@ func TestOperationThatCannotBeFollowedIsJudgedByReads(t *testing.T) {
 					out.WriteHeader(answer.Code)
 					_, _ = answer.Body.WriteTo(out)
 				})
-				equal(t, "state", w.run(engine.Request{Spec: spec("One", 1)}).Live.Outputs.Get("state").AsString(), "Succeeded")
+				assert.Equal(t, "state", w.run(engine.Request{Spec: spec("One", 1)}).Live.Outputs.Get("state").AsString(), "Succeeded")
 				w.FailNext("too big")
 				_, err := w.try(engine.Request{Spec: spec("One", 2)})
-				mentions(t, err, "provisioningState is Failed")
+				assert.ErrorContains(t, err, "provisioningState is Failed")
 				w.run(engine.Request{Op: engine.OpDelete, ID: widgets + "One"})
-				equal(t, "left", len(w.Resources()), 0)
+				assert.Equal(t, "left", len(w.Resources()), 0)
 			})
 		}
 	}
@@ -129,7 +130,7 @@ func TestEachFormOfRetryAfter(t *testing.T) {
 		})
 		start := w.clock.Now()
 		w.run(engine.Request{Spec: spec("One", 1)})
-		equal(t, fmt.Sprint("pause for ", header), w.clock.Now().Sub(start), 90*time.Second)
+		assert.Equal(t, fmt.Sprint("pause for ", header), w.clock.Now().Sub(start), 90*time.Second)
 	}
 }
 
@@ -144,5 +145,5 @@ func TestListEndsAtALinkToItself(t *testing.T) {
 	for _, err := range w.engine.List(t.Context(), resource.MustJSON(`{"group": "Lab"}`)) {
 		t.Error(err)
 	}
-	equal(t, "pages", pages.Load(), 1)
+	assert.Equal(t, "pages", pages.Load(), 1)
 }

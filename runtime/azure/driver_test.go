@@ -13,6 +13,8 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 
 	"github.com/facetgen/facet/internal/testkit/armtest"
+	"github.com/facetgen/facet/internal/testkit/assert"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/azure"
 	"github.com/facetgen/facet/runtime/azure/azureconfig"
 	"github.com/facetgen/facet/runtime/internal/engine"
@@ -53,9 +55,7 @@ func newWorld(t *testing.T, style armtest.Style, binding azure.Binding) *world {
 	w := &world{Server: armtest.Start(t, style), t: t, clock: wait.NewFakeClock(time.Now())}
 	settings := fmt.Sprintf(`{"subscriptionId": "sub", "accessToken": %q, "endpoint": %q}`, armtest.Token, w.URL)
 	conn, err := azureconfig.Dial(t.Context(), resource.MustJSON(settings), lifecycle.ConnectOptions{NoAmbient: true})
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	w.engine = engine.New(widget, azure.New(conn.Config.(azure.Config), widget, binding), engine.Options{Clock: w.clock})
 	return w
 }
@@ -72,24 +72,8 @@ func (w *world) try(req engine.Request) (engine.Outcome, error) {
 func (w *world) run(req engine.Request) engine.Outcome {
 	w.t.Helper()
 	out, err := w.try(req)
-	if err != nil {
-		w.t.Fatal(err)
-	}
+	foldertest.Must(w.t, err)
 	return out
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s = %v, want %v", what, got, want)
-	}
-}
-
-func mentions(t *testing.T, err error, fragment string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), fragment) {
-		t.Errorf("got error %v, want one with %q", err, fragment)
-	}
 }
 
 var styles = []armtest.Style{armtest.AsyncOperation, armtest.Location, armtest.Body, armtest.Immediate}
@@ -99,16 +83,16 @@ func TestLifecycleInEachStyleOfOperation(t *testing.T) {
 		t.Run(string(style), func(t *testing.T) {
 			w := newWorld(t, style, widgetBinding)
 			created := w.run(engine.Request{Spec: spec("One", 1)})
-			equal(t, "id", created.State.ID, widgets+"One")
-			equal(t, "state", created.Live.Outputs.Get("state").AsString(), "Succeeded")
-			equal(t, "size", w.run(engine.Request{Spec: spec("One", 2)}).Live.Spec.Get("size").AsInt(), 2)
+			assert.Equal(t, "id", created.State.ID, widgets+"One")
+			assert.Equal(t, "state", created.Live.Outputs.Get("state").AsString(), "Succeeded")
+			assert.Equal(t, "size", w.run(engine.Request{Spec: spec("One", 2)}).Live.Spec.Get("size").AsInt(), 2)
 			w.run(engine.Request{Spec: spec("ONE", 2), Scan: true})
-			equal(t, "writes after a change of case", w.Writes(), 2)
+			assert.Equal(t, "writes after a change of case", w.Writes(), 2)
 
 			w.run(engine.Request{Spec: spec("Two", 2), Scan: true})
-			equal(t, "after a change of name", fmt.Sprintf("%d %s", len(w.Resources()), w.Resources()[0]["name"]), "1 Two")
+			assert.Equal(t, "after a change of name", fmt.Sprintf("%d %s", len(w.Resources()), w.Resources()[0]["name"]), "1 Two")
 			w.run(engine.Request{Op: engine.OpDelete, ID: widgets + "Two"})
-			equal(t, "left", len(w.Resources()), 0)
+			assert.Equal(t, "left", len(w.Resources()), 0)
 		})
 	}
 }
@@ -118,14 +102,14 @@ func TestFailedOperationKeepsTheID(t *testing.T) {
 		w := newWorld(t, style, widgetBinding)
 		w.FailNext("the cluster is offline")
 		out, err := w.try(engine.Request{Spec: spec("One", 1)})
-		equal(t, string(style)+" id", out.State.ID, widgets+"One")
+		assert.Equal(t, string(style)+" id", out.State.ID, widgets+"One")
 		if style == armtest.AsyncOperation || style == armtest.Location {
-			mentions(t, err, "ProvisioningFailed: the cluster is offline")
+			assert.ErrorContains(t, err, "ProvisioningFailed: the cluster is offline")
 		} else {
-			mentions(t, err, "provisioningState is Failed")
+			assert.ErrorContains(t, err, "provisioningState is Failed")
 		}
 		_, err = w.try(engine.Request{Spec: spec("One", 1)})
-		mentions(t, err, "provisioningState is Failed")
+		assert.ErrorContains(t, err, "provisioningState is Failed")
 		w.run(engine.Request{Spec: spec("One", 1), Force: true})
 	}
 }
@@ -134,7 +118,7 @@ func TestUpdateKeepsWhatTheSchemaLacks(t *testing.T) {
 	w := newWorld(t, armtest.Immediate, widgetBinding)
 	w.Put(widgets+"One", armtest.Document{"location": "west", "properties": armtest.Document{"size": 1, "colour": "red"}})
 	_, err := w.try(engine.Request{Spec: spec("One", 2)})
-	mentions(t, err, "has no owner")
+	assert.ErrorContains(t, err, "has no owner")
 
 	var raced atomic.Bool
 	w.Intercept(func(out http.ResponseWriter, r *http.Request, next http.Handler) {
@@ -145,7 +129,7 @@ func TestUpdateKeepsWhatTheSchemaLacks(t *testing.T) {
 	})
 	w.run(engine.Request{ID: widgets + "One", Spec: spec("One", 2)})
 	got := w.Resources()[0]
-	equal(t, "stored", fmt.Sprint(got["location"], got["properties"], got["tags"]),
+	assert.Equal(t, "stored", fmt.Sprint(got["location"], got["properties"], got["tags"]),
 		"westmap[colour:blue provisioningState:Succeeded size:2] map[facet:owner:me]")
 }
 
@@ -169,33 +153,33 @@ func TestThrottlingAndALostAnswerMakeOneResource(t *testing.T) {
 		})
 		start := w.clock.Now()
 		w.run(engine.Request{Spec: spec("One", 1)})
-		equal(t, "writes", w.Writes(), 1)
-		equal(t, "honoured Retry-After", w.clock.Now().Sub(start) >= 20*time.Second, true)
+		assert.Equal(t, "writes", w.Writes(), 1)
+		assert.Equal(t, "honoured Retry-After", w.clock.Now().Sub(start) >= 20*time.Second, true)
 	}
 }
 
 func TestRefusalIsOneLineAndTyped(t *testing.T) {
 	w := newWorld(t, armtest.Immediate, widgetBinding)
 	out, err := w.try(engine.Request{Spec: spec("One", 1).With("group", resource.String("missing"))})
-	equal(t, "error", fmt.Sprint(err), "apply TestWidget: ResourceGroupNotFound: Resource group 'missing' could not be found.")
+	assert.Equal(t, "error", fmt.Sprint(err), "apply TestWidget: ResourceGroupNotFound: Resource group 'missing' could not be found.")
 	_, typed := errors.AsType[*azcore.ResponseError](err)
-	equal(t, "typed", typed, true)
-	equal(t, "id", out.State.ID, "")
+	assert.Equal(t, "typed", typed, true)
+	assert.Equal(t, "id", out.State.ID, "")
 }
 
 func TestNamesStayOneSegment(t *testing.T) {
 	w := newWorld(t, armtest.Immediate, widgetBinding)
 	for _, name := range []string{"..", "a/b", ""} {
 		_, err := w.try(engine.Request{Spec: spec(name, 1)})
-		mentions(t, err, "widgetName is")
+		assert.ErrorContains(t, err, "widgetName is")
 	}
 	for _, id := range []string{widgets, widgets + "../x", strings.Replace(widgets, "widgets", "gadgets", 1) + "x"} {
 		_, err := w.try(engine.Request{Op: engine.OpDelete, ID: id})
-		mentions(t, err, "is not an id of the form")
+		assert.ErrorContains(t, err, "is not an id of the form")
 	}
-	equal(t, "writes", w.Writes(), 0)
+	assert.Equal(t, "writes", w.Writes(), 0)
 	w.run(engine.Request{Spec: spec("a b?c#d%2f", 1)})
-	equal(t, "name", w.Resources()[0]["name"], "a b?c#d%2f")
+	assert.Equal(t, "name", w.Resources()[0]["name"], "a b?c#d%2f")
 }
 
 func TestScopeSpansSegments(t *testing.T) {
@@ -205,10 +189,10 @@ func TestScopeSpansSegments(t *testing.T) {
 	for _, scope := range []string{"subscriptions/s/resourceGroups/g", "/subscriptions/s/resourceGroups/G/"} {
 		w.run(engine.Request{Spec: spec("One", 1).With("group", resource.String(scope))})
 	}
-	equal(t, "writes", w.Writes(), 1)
+	assert.Equal(t, "writes", w.Writes(), 1)
 	live, err := w.engine.Get(t.Context(), "/subscriptions/s/resourceGroups/g/PROVIDERS/test.lab/widgets/One")
-	equal(t, "error", err, nil)
-	equal(t, "scope", live.Spec.Get("group").AsString(), "subscriptions/s/resourceGroups/g")
+	assert.Equal(t, "error", err, nil)
+	assert.Equal(t, "scope", live.Spec.Get("group").AsString(), "subscriptions/s/resourceGroups/g")
 }
 
 func TestListFollowsLinksOnItsOwnEndpointOnly(t *testing.T) {
@@ -225,7 +209,7 @@ func TestListFollowsLinksOnItsOwnEndpointOnly(t *testing.T) {
 		return names, last
 	}
 	names, err := list()
-	equal(t, "listed", fmt.Sprint(names, err), "01234<nil>")
+	assert.Equal(t, "listed", fmt.Sprint(names, err), "01234<nil>")
 
 	other := armtest.Start(t, armtest.Immediate)
 	other.Intercept(func(http.ResponseWriter, *http.Request, http.Handler) { t.Error("the token went to another server") })
@@ -233,5 +217,5 @@ func TestListFollowsLinksOnItsOwnEndpointOnly(t *testing.T) {
 		fmt.Fprintf(out, `{"nextLink": %q}`, other.URL)
 	})
 	_, err = list()
-	mentions(t, err, "refusing to follow")
+	assert.ErrorContains(t, err, "refusing to follow")
 }

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/facetgen/facet/internal/testkit/armtest"
+	"github.com/facetgen/facet/internal/testkit/assert"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/azure"
 	"github.com/facetgen/facet/runtime/azure/azureconfig"
 	"github.com/facetgen/facet/runtime/internal/ability"
@@ -32,9 +34,7 @@ func answer(r *http.Request, header http.Header, body io.Reader) (*http.Response
 func driverOn(t *testing.T, do transport) lifecycle.Driver {
 	settings := resource.MustJSON(`{"subscriptionId": "sub", "accessToken": "test", "endpoint": "http://127.0.0.1"}`)
 	conn, err := azureconfig.Dial(t.Context(), settings, lifecycle.ConnectOptions{NoAmbient: true})
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	cfg := conn.Config.(azure.Config)
 	cfg.Options.Transport = do
 	return azure.New(cfg, widget, widgetBinding)
@@ -55,9 +55,9 @@ func TestAnUpdateSendsTheEntityTagWhereverItCame(t *testing.T) {
 			return answer(r, http.Header{"Etag": {tc.header}}, strings.NewReader(tc.body))
 		})
 		live, err := driver.Read(t.Context(), widgets+"One")
-		equal(t, "the read's error", err, nil)
+		assert.Equal(t, "the read's error", err, nil)
 		_, err = driver.Update(t.Context(), lifecycle.UpdateRequest{Live: live, Spec: spec("One", 2)})
-		equal(t, name, fmt.Sprint(condition, sent, err), fmt.Sprint(`"1"`, tc.sent, nil))
+		assert.Equal(t, name, fmt.Sprint(condition, sent, err), fmt.Sprint(`"1"`, tc.sent, nil))
 	}
 }
 
@@ -102,5 +102,5 @@ func TestAnIDOfAnotherSubscriptionIsRefused(t *testing.T) {
 	w.Put(other, armtest.Document{})
 	_, err := w.try(engine.Request{Op: engine.OpDelete, ID: other})
 	_, refused := errors.AsType[*lifecycle.PlaceError](err)
-	equal(t, "refused, and writes", fmt.Sprint(refused, w.Writes()), "true 0")
+	assert.Equal(t, "refused, and writes", fmt.Sprint(refused, w.Writes()), "true 0")
 }

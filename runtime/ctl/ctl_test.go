@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/ctl"
 	"github.com/facetgen/facet/runtime/internal/record"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -88,9 +89,7 @@ func ExampleProgram_Run() {
 // run runs a command line, in which FILE holds manifest. An answer makes it interactive.
 func (n notes) run(t *testing.T, line, manifest, answer string) (status int, output string) {
 	file := filepath.Join(t.TempDir(), "note.yaml")
-	if err := os.WriteFile(file, []byte(manifest), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, os.WriteFile(file, []byte(manifest), 0o666))
 	var both strings.Builder
 	streams := ctl.Streams{In: strings.NewReader(answer), Out: &both, Err: &both, Interactive: answer != ""}
 	return n.program().Run(t.Context(), strings.Fields(strings.ReplaceAll(line, "FILE", file)), streams), both.String()

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/ctl"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -159,13 +160,6 @@ func (s *safes) expectLeft(want string) {
 func (s *safes) stateText() string {
 	s.t.Helper()
 	text, err := os.ReadFile(s.state)
-	must(s.t, err)
+	foldertest.Must(s.t, err)
 	return string(text)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -64,7 +65,7 @@ func TestTheIntentIsStoredBeforeEachWriteAndNoSecretIs(t *testing.T) {
 
 func TestNothingIsWrittenToTheCloudIfTheIntentCannotBeStored(t *testing.T) {
 	s := newSafes(t, true)
-	must(t, os.MkdirAll(filepath.Join(s.dir, ".state.json.new", "in the way"), 0o777))
+	foldertest.Must(t, os.MkdirAll(filepath.Join(s.dir, ".state.json.new", "in the way"), 0o777))
 	s.run("apply STATE --format json", safe("a", ""), 1, "", "cannot write the state file", `"code": "bad-state"`)
 	s.run("apply --state DIR/missing/state.json", safe("a", ""), 1, "", "cannot lock the state file")
 	s.run("apply --state DIR", safe("a", ""), 1, "", "not a regular file")
@@ -83,7 +84,7 @@ func TestPlanAndWaitWriteNoFile(t *testing.T) {
 func TestTheStateFileMayBeNamedByAVariableAndLieAmongTheManifests(t *testing.T) {
 	s := newSafes(t, false)
 	t.Setenv("FACET_STATE", s.state)
-	must(t, os.WriteFile(filepath.Join(s.dir, "a.yaml"), []byte(safe("a", "")), 0o666))
+	foldertest.Must(t, os.WriteFile(filepath.Join(s.dir, "a.yaml"), []byte(safe("a", "")), 0o666))
 	s.run("apply -f DIR", "", 0, "create a")
 	s.run("apply -f DIR", "", 0, "", "unchanged")
 	s.run("wait -f DIR", "", 0, "", "is steady")
@@ -161,7 +162,7 @@ func TestPruningAnUnfinishedCreationSparesWhatTookItsName(t *testing.T) {
 	}
 	s.run("apply STATE", safe("a", ""), 1, "")
 	s.beforeWrite = nil
-	must(t, os.WriteFile(s.state, []byte(intent), 0o600)) // as if the run had been killed before its call
+	foldertest.Must(t, os.WriteFile(s.state, []byte(intent), 0o600)) // as if the run had been killed before its call
 	s.run("apply STATE --prune --yes", renamed(safe("a", ""), "b"), 0, "create a", "a goes to BankSafe/b")
 	s.expectLeft("a")
 }
@@ -209,7 +210,7 @@ func TestEachErrorHasACodeInJSON(t *testing.T) {
 			Resources []failure
 		}
 		status, stdout, _ := s.attempt(tc.line+" --format json", tc.manifest)
-		must(t, json.Unmarshal([]byte(stdout), &got))
+		foldertest.Must(t, json.Unmarshal([]byte(stdout), &got))
 		if got.Code == "" && len(got.Resources) == 1 {
 			got.failure = got.Resources[0]
 		}

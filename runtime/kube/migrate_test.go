@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/ability"
 	"github.com/facetgen/facet/runtime/internal/record"
 	"github.com/facetgen/facet/runtime/internal/testkit/depot"
@@ -39,9 +41,7 @@ func atEachMoment(t *testing.T, prefix string, test func(*site)) {
 		}
 		for line := range strings.Lines(string(text)) {
 			var m moment
-			if err := json.Unmarshal([]byte(line), &m); err != nil {
-				t.Fatal(err)
-			}
+			foldertest.Must(t, json.Unmarshal([]byte(line), &m))
 			if strings.HasPrefix(m.During, prefix) {
 				t.Run(file+"/"+m.During, func(t *testing.T) {
 					onSite(t, false, func(s *site) { s.load(m); test(s) })
@@ -167,9 +167,7 @@ func TestALaterOrDamagedRecordIsLeftAlone(t *testing.T) {
 			s.must(unstructured.SetNestedField(raw.Object, change.value, "status", "checkpoint", "state", "record", change.key))
 			s.restoreStatus(raw)
 			_, err := readObjectOf(depot.Kind, s.object())
-			if err == nil || !strings.Contains(err.Error(), want) {
-				s.Errorf("got %v, want %q", err, want)
-			}
+			assert.ErrorContains(s, err, want)
 		})
 	}
 }

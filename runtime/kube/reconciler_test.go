@@ -22,6 +22,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/yaml"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
@@ -107,9 +109,7 @@ func newBench(t *testing.T) *bench {
 
 func (b *bench) must(err error) {
 	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
+	foldertest.Must(b.T, err)
 }
 
 // put creates an object or replaces its spec, and returns its status once it has settled.
@@ -158,17 +158,13 @@ func TestSensitiveFieldsAreAppliedButNeverShown(t *testing.T) {
 	}
 
 	b.vault.refusal = errors.New("hidden-two is too weak")
-	if status := b.put("a", `"code": "hidden-two", "hint": "hidden-hint"`); !strings.Contains(status, "(secret) is too weak") {
-		t.Error(status)
-	}
+	assert.Contains(t, b.put("a", `"code": "hidden-two", "hint": "hidden-hint"`), "(secret) is too weak")
 	b.vault.refusal = nil
 	b.put("a", `"code": "hidden-two", "hint": "hidden-hint"`)
 	if code := b.vault.spec.Get("code").AsString(); code != "hidden-two" || b.vault.writes != 2 {
 		t.Errorf("the code is %s after %d writes", code, b.vault.writes)
 	}
-	if status := b.put("a", `"code": ["hidden-three"], "hint": 73737373`); !strings.Contains(status, "InvalidSpec") {
-		t.Error(status)
-	}
+	assert.Contains(t, b.put("a", `"code": ["hidden-three"], "hint": 73737373`), "InvalidSpec")
 	if seen := b.seen.String(); strings.Contains(seen, "hidden-") || strings.Contains(seen, "73737373") {
 		t.Error(seen)
 	}
@@ -212,9 +208,7 @@ func (b *bench) load(change func(*unstructured.Unstructured)) {
 func TestAStoredObjectOpens(t *testing.T) {
 	b := newBench(t)
 	b.load(func(*unstructured.Unstructured) {})
-	if status := b.put("b", `"id": "safe-1"`); !strings.Contains(status, "belongs to the BankSafe a") {
-		t.Errorf("the stored claim means nothing: %s", status)
-	}
+	assert.Contains(t, b.put("b", `"id": "safe-1"`), "belongs to the BankSafe a")
 	if status := b.settle("a"); !strings.Contains(status, `"phase":"Running"`) || b.vault.writes != 0 {
 		t.Errorf("%d writes: %s", b.vault.writes, status)
 	}

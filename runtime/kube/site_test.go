@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/testkit/depot"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -63,9 +64,7 @@ func onSite(t *testing.T, named bool, test func(*site)) {
 
 func (s *site) must(err error) {
 	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
+	foldertest.Must(s.T, err)
 }
 
 // object is nil once it has gone.

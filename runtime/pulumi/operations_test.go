@@ -2,12 +2,12 @@ package pulumi
 
 import (
 	"maps"
-	"strings"
 	"testing"
 
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -89,9 +89,7 @@ func TestPluginThatWasStartedByHandServesTheNextDeployment(t *testing.T) {
 func TestUpdateOfWhatIsGoneAsksForARefresh(t *testing.T) {
 	s, _ := configured(t)
 	_, err := s.Update(t.Context(), &rpc.UpdateRequest{Urn: boxURN, Id: "gone", News: props(`{"name": "a"}`)})
-	if err == nil || !strings.Contains(err.Error(), "pulumi refresh") {
-		t.Errorf("got %v", err)
-	}
+	assert.ErrorContains(t, err, "pulumi refresh")
 }
 
 func TestEngineAddressIsTheLastArgument(t *testing.T) {

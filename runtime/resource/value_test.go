@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -46,9 +47,7 @@ func TestValuesSurviveJSON(t *testing.T) {
 	for range 2000 {
 		want := randomValue(r, 3)
 		text, err := json.Marshal(want)
-		if err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, err)
 		if got := resource.MustJSON(string(text)); !got.Equal(want) {
 			t.Fatalf("%s came back as %s", want, got)
 		}

@@ -104,17 +104,3 @@ func start(t *testing.T, binding Binding, exchanges ...string) (context.Context,
 func creation(spec string) lifecycle.CreateRequest {
 	return lifecycle.CreateRequest{Spec: resource.MustJSON(spec), Token: "token-1"}
 }
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, fragment string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), fragment) {
-		t.Errorf("got the error %v, want one with %q", err, fragment)
-	}
-}

@@ -14,6 +14,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/ability"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -39,7 +41,7 @@ func TestAListGoesToItsEnd(t *testing.T) {
 			ctx, d := start(t, binding, c.exchanges...)
 			var ids []string
 			for live, err := range (lister{d}).List(ctx, resource.MustJSON(`{"book":"b"}`)) {
-				must(t, err)
+				foldertest.Must(t, err)
 				ids = append(ids, live.ID)
 			}
 			if fmt.Sprint(ids) != "[b/1 b/2]" {
@@ -60,7 +62,7 @@ func TestAnswersAndListsAreBounded(t *testing.T) {
 	_, err := serve(t, Config{}, noteBinding(), func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = w.Write(make([]byte, maxAnswerSize+1))
 	}).Read(t.Context(), "b/1")
-	wantError(t, err, "larger than")
+	assert.ErrorContains(t, err, "larger than")
 
 	binding := noteBinding()
 	binding.Read.Path = ""
@@ -68,7 +70,7 @@ func TestAnswersAndListsAreBounded(t *testing.T) {
 		w.Header().Set("Link", "<?again>; rel=next")
 		_, _ = io.WriteString(w, "[]")
 	}).Read(t.Context(), "b/1")
-	if wantError(t, err, "more than 1000 pages"); errors.Is(err, lifecycle.ErrNotFound) {
+	if assert.ErrorContains(t, err, "more than 1000 pages"); errors.Is(err, lifecycle.ErrNotFound) {
 		t.Error("a list that was cut short passed for an absence")
 	}
 }
@@ -96,7 +98,7 @@ func TestErrors(t *testing.T) {
 		t.Run(answer, func(t *testing.T) {
 			ctx, d := start(t, noteBinding(), "GET /b/notes/1 => "+answer)
 			_, err := d.Read(ctx, "b/1")
-			wantError(t, err, c.message)
+			assert.ErrorContains(t, err, c.message)
 			passing, retried := errors.AsType[*lifecycle.RetryableError](err)
 			if errors.Is(err, lifecycle.ErrNotFound) != c.absent || retried != c.retried || errors.Is(err, ability.ErrUnanswered) != c.landed ||
 				retried && passing.After != c.after || strings.Contains(err.Error(), "private") {
@@ -109,13 +111,13 @@ func TestErrors(t *testing.T) {
 func TestAnErrorHidesTheSpecsSecrets(t *testing.T) {
 	ctx, d := start(t, noteBinding(), emptyList, `POST /b/notes {"password":"hunter22"} => 400 hunter22 is weak`)
 	_, err := d.Create(ctx, creation(`{"book":"b","password":"hunter22"}`))
-	wantError(t, err, "(secret) is weak")
+	assert.ErrorContains(t, err, "(secret) is weak")
 }
 
 func TestARedirectForASlashKeepsTheMethod(t *testing.T) {
 	ctx, d := start(t, noteBinding(), emptyList, post+"301 | Location: /b/notes/", `POST /b/notes/ {"title":"a"} => 201 {"id":7}`)
 	_, err := d.Create(ctx, creation(titled))
-	must(t, err)
+	foldertest.Must(t, err)
 }
 
 func TestCredentialsAndTheBasePath(t *testing.T) {
@@ -137,7 +139,7 @@ func TestCredentialsAndTheBasePath(t *testing.T) {
 			}
 			_, _ = io.WriteString(w, "{}")
 		}).Read(t.Context(), "b/1")
-		must(t, err)
+		foldertest.Must(t, err)
 	}
 }
 
@@ -149,7 +151,7 @@ func TestAnUnknownCertificateIsRefused(t *testing.T) {
 	binding := noteBinding()
 	binding.Server.TokenQuery = "key"
 	_, err := New(Config{Endpoint: server.URL, Token: "the-token"}, note, binding).Read(t.Context(), "b/1")
-	if wantError(t, err, "caFile"); isRetryable(err) || strings.Contains(err.Error(), "the-token") {
+	if assert.ErrorContains(t, err, "caFile"); isRetryable(err) || strings.Contains(err.Error(), "the-token") {
 		t.Errorf("got %v", err)
 	}
 }

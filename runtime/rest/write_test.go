@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/ability"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -50,13 +52,13 @@ func TestAnUpdateLosesNothing(t *testing.T) {
 			}
 			ctx, d := start(t, binding, "GET /b/notes/1 => 200 "+c.stored, "PUT /b/notes/1 "+c.sent+" => 204")
 			live, err := d.Read(ctx, "b/1")
-			must(t, err)
+			foldertest.Must(t, err)
 			req := lifecycle.UpdateRequest{Live: live, Spec: live.Spec}
 			for name, value := range resource.MustJSON(c.change).Entries() {
 				req.Spec, req.Changes = req.Spec.With(name, value), append(req.Changes, lifecycle.Change{Path: resource.PathOf(name), New: value})
 			}
 			_, err = d.Update(ctx, req)
-			must(t, err)
+			foldertest.Must(t, err)
 		})
 	}
 }
@@ -66,7 +68,7 @@ func TestAPlanWarnsOfWhatAnUpdateCannotSendBack(t *testing.T) {
 	live := d.live(parts{"book": "b", "id": "1"}, resource.MustJSON(`{"title":"a","password":"********"}`))
 	for spec, warns := range map[string]bool{`{"title":"b"}`: true, `{"title":"b","password":"x"}`: false} {
 		plan := &lifecycle.Plan{Live: live, Changes: []lifecycle.Change{{Path: resource.PathOf("title")}}}
-		must(t, d.Review(plan, resource.MustJSON(spec)))
+		foldertest.Must(t, d.Review(plan, resource.MustJSON(spec)))
 		if got := strings.Contains(strings.Join(plan.Warnings, ""), "password"); got != warns {
 			t.Errorf("%s: the warnings are %q", spec, plan.Warnings)
 		}
@@ -78,7 +80,7 @@ func TestAReplacementDeletesFirstOnlyForTheName(t *testing.T) {
 	live := d.live(parts{"book": "b", "id": "1"}, resource.MustJSON(`{"title":"a"}`))
 	for spec, first := range map[string]bool{`{"book":"b","title":"A"}`: true, `{"book":"b","title":"z"}`: false, `{"book":"c","title":"a"}`: false} {
 		plan := &lifecycle.Plan{Live: live, Changes: []lifecycle.Change{{Replace: true}}}
-		if must(t, d.Review(plan, resource.MustJSON(spec))); plan.DeleteFirst != first {
+		if foldertest.Must(t, d.Review(plan, resource.MustJSON(spec))); plan.DeleteFirst != first {
 			t.Errorf("%s: DeleteFirst is %t", spec, plan.DeleteFirst)
 		}
 	}
@@ -101,7 +103,7 @@ func TestACreationFindsItsID(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			ctx, d := start(t, noteBinding(), exchanges...)
 			result, err := d.Create(ctx, creation(titled))
-			if must(t, err); result.ID != "b/7" {
+			if foldertest.Must(t, err); result.ID != "b/7" {
 				t.Errorf("the id is %q", result.ID)
 			}
 		})
@@ -148,7 +150,7 @@ func TestALostCreationIsFoundByBeingNew(t *testing.T) {
 			found, err := d.Find(ctx, lifecycle.FindRequest{Spec: req.Spec, Token: req.Token})
 			switch {
 			case c.fail != "":
-				wantError(t, err, c.fail)
+				assert.ErrorContains(t, err, c.fail)
 			case err != nil, c.id == "" && len(found) > 0, c.id != "" && (len(found) != 1 || found[0].ID != c.id || found[0].Token != req.Token):
 				t.Errorf("found %v, %v", found, err)
 			}
@@ -170,11 +172,11 @@ func TestAnUpdateFollowsACreation(t *testing.T) {
 	const put, spec = `PUT /b/notes/7 {"colour":"red","title":"a"} => `, `{"book":"b","title":"a","colour":"red"}`
 	ctx, d := start(t, noteBinding(), append(created[:4:4], put+"204")...)
 	_, err := d.Create(ctx, creation(spec))
-	must(t, err)
+	foldertest.Must(t, err)
 
 	ctx, d = start(t, noteBinding(), append(created[:4:4], put+`422 {"message":"no such colour"}`)...)
 	result, err := d.Create(ctx, creation(spec))
-	if wantError(t, err, "no such colour"); result.ID != "b/7" || isRetryable(err) {
+	if assert.ErrorContains(t, err, "no such colour"); result.ID != "b/7" || isRetryable(err) {
 		t.Errorf("a failure must keep the id, and must not repeat the creation: %+v", result)
 	}
 }
@@ -185,7 +187,7 @@ func TestATaskGivesTheIDOnlyWhenItSucceeds(t *testing.T) {
 	ctx, d := start(t, binding, emptyList, post+`202 {"job":3}`,
 		`GET /jobs/3 => 200 {"state":"running"}`, `GET /jobs/3 => 200 {"state":"done","made":7}`, `GET /jobs/3 => 200 {"state":"failed","error":{"message":"no room"}}`)
 	result, err := d.Create(ctx, creation(titled))
-	must(t, err)
+	foldertest.Must(t, err)
 	pending := result.Pending
 	if result, err = d.Poll(ctx, pending); err != nil || result.ID != "" || result.Pending != pending {
 		t.Errorf("while it runs: %+v, %v", result, err)
@@ -194,15 +196,13 @@ func TestATaskGivesTheIDOnlyWhenItSucceeds(t *testing.T) {
 		t.Errorf("when it is done: %+v, %v", result, err)
 	}
 	_, err = d.Poll(ctx, pending)
-	wantError(t, err, "no room")
+	assert.ErrorContains(t, err, "no room")
 }
 
 func TestAPlanIsWarnedOfATwinAndOfWrongCredentials(t *testing.T) {
 	ctx, d := start(t, noteBinding(), `GET /b/notes => 200 [{"id":1,"body":"x"}]`, `GET /b/notes => 401 {}`, emptyList)
 	for _, want := range []string{"twin b/1", "refuses the credentials", "[]"} {
-		if got := fmt.Sprint(d.WarnOfCreation(ctx, creation(`{"book":"b","body":"x"}`).Spec)); !strings.Contains(got, want) {
-			t.Errorf("got %s, want %s", got, want)
-		}
+		assert.Contains(t, fmt.Sprint(d.WarnOfCreation(ctx, creation(`{"book":"b","body":"x"}`).Spec)), want)
 	}
 }
 
@@ -218,7 +218,7 @@ func TestAWriteOnlyLateFieldIsLeftToTheEngine(t *testing.T) {
 	delete(binding.Create.Members, "password")
 	ctx, d := start(t, binding, emptyList, `POST /b/notes {"body":"x"} => 201 {"id":2}`)
 	_, err := d.Create(ctx, creation(`{"book":"b","body":"x","password":"p"}`))
-	if must(t, err); fmt.Sprint(d.LateFields()) != "[password]" {
+	if foldertest.Must(t, err); fmt.Sprint(d.LateFields()) != "[password]" {
 		t.Errorf("the engine is to set %v", d.LateFields())
 	}
 }

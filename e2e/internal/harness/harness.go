@@ -15,6 +15,9 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/facetgen/facet/internal/testkit/assert"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
 // Root returns the checkout's folder, joined with elements.
@@ -167,23 +170,12 @@ func ByTier[T any](quick, slow T) T {
 	return quick
 }
 
-// Must fails the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// WantText fails the test for each fragment that the text lacks.
-func WantText(t testing.TB, text string, fragments ...string) {
-	t.Helper()
-	for _, fragment := range fragments {
-		if !strings.Contains(text, fragment) {
-			t.Errorf("no %q in:\n%.4000s", fragment, text)
-		}
-	}
-}
+// Nearly every test needs these three from the test kit.
+var (
+	Must     = foldertest.Must
+	Read     = foldertest.ReadFile
+	WantText = assert.Contains
+)
 
 // FreeAddress returns a loopback address that nothing listens on.
 func FreeAddress() (string, error) {

@@ -14,14 +14,6 @@ func Write(t testing.TB, path, content string) {
 	Must(t, os.WriteFile(path, []byte(content), 0o644))
 }
 
-// Read returns a file's content.
-func Read(t testing.TB, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	Must(t, err)
-	return string(data)
-}
-
 // Unoptimised is a flag for `go build` in a [Module] called example.com/app. Optimising finds
 // no fault, and takes most of the time for a large package that each run compiles afresh.
 const Unoptimised = "-gcflags=example.com/app/...=-N -l -dwarf=false"

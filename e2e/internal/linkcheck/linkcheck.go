@@ -18,6 +18,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 	"golang.org/x/net/html"
+
+	"github.com/facetgen/facet/e2e/internal/harness"
 )
 
 // Markdown fails the test for each link in dir's pages that a Git host could not
@@ -59,9 +61,7 @@ func check(t testing.TB, dir, base, extension string, read func([]byte) page) (l
 		pages[base+name] = p
 		return err
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	for name, p := range pages {
 		links += len(p.links)
 		for _, link := range p.links {

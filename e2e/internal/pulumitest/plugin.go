@@ -36,21 +36,15 @@ func StartPlugin(t testing.TB, path string, env ...string) *Plugin {
 	cmd := exec.CommandContext(t.Context(), path)
 	cmd.Env, cmd.Stderr = harness.Env(env...), os.Stderr
 	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
+	harness.Must(t, cmd.Start())
 	port, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
 		t.Fatalf("%s printed no port: %v", path, err)
 	}
 	port = strings.TrimSpace(port)
 	conn, err := grpc.NewClient("passthrough:///127.0.0.1:"+port, grpc.WithTransportCredentials(insecure.NewCredentials()))
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, err)
 	stop := sync.OnceFunc(func() {
 		_, _, _ = conn.Close(), cmd.Process.Kill(), cmd.Wait() // the kill is why Wait fails
 	})
@@ -62,16 +56,12 @@ func StartPlugin(t testing.TB, path string, env ...string) *Plugin {
 func (p *Plugin) Failures(d *resource.Descriptor, spec resource.Value) []*rpc.CheckFailure {
 	p.t.Helper()
 	inputs, err := structpb.NewValue(d.Spec.Export(resource.Pulumi, spec).Any())
-	if err != nil {
-		p.t.Fatal(err)
-	}
+	harness.Must(p.t, err)
 	checked, err := p.Check(p.t.Context(), &rpc.CheckRequest{
 		Urn:  "urn:pulumi:" + StackName + "::" + Project + "::" + d.Token + "::example",
 		Type: d.Token, Name: "example", News: inputs.GetStructValue(),
 	})
-	if err != nil {
-		p.t.Fatal(err)
-	}
+	harness.Must(p.t, err)
 	return checked.GetFailures()
 }
 
@@ -80,13 +70,7 @@ func (p *Plugin) Failures(d *resource.Descriptor, spec resource.Value) []*rpc.Ch
 func Bind(t testing.TB, path string) (bound *schema.Package, warnings []string) {
 	t.Helper()
 	var spec schema.PackageSpec
-	text, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(text, &spec)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	harness.Must(t, json.Unmarshal([]byte(harness.Read(t, path)), &spec))
 	bound, diagnostics, err := schema.BindSpec(spec, schema.NewNullLoader(), schema.ValidationOptions{})
 	if err != nil {
 		t.Fatalf("binding %s: %v", path, err)

@@ -133,10 +133,9 @@ func (s *Stack) ExpectNoChanges() {
 
 // Step is one step of a preview.
 type Step struct {
-	Op             string // "create", "update", "replace", "create-replacement", "delete-replaced"...
-	URN            string
-	ReplaceReasons []string
-	DetailedDiff   map[string]struct{ Kind string }
+	Op           string // "create", "update", "replace", "create-replacement", "delete-replaced"...
+	URN          string
+	DetailedDiff map[string]struct{ Kind string }
 }
 
 // Preview returns the steps that would change a cloud resource, in order.

@@ -27,10 +27,7 @@ import (
 var formats = map[string]Format{"cloudformation": cloudformation.Read, "pulumi": pulumi.Read, "terraform": terraform.Read}
 
 func fixture(t testing.TB, name string) []byte {
-	t.Helper()
-	data, err := os.ReadFile("testdata/" + name + ".json")
-	foldertest.Must(t, err)
-	return data
+	return []byte(foldertest.ReadFile(t, "testdata/"+name+".json"))
 }
 
 func inMemory(texts ...[]byte) []Input {

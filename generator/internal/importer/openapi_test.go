@@ -12,6 +12,7 @@ import (
 	"github.com/facetgen/facet/generator/internal/importer/openapi"
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/source"
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/internal/testkit/corpus"
 	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
@@ -65,9 +66,7 @@ func writePets(t *testing.T, ref string) string {
 func TestADescriptionMayBeSplitOverFiles(t *testing.T) {
 	result, err := importDescription(t, writePets(t, "my%20parts/cat.yaml#/Cat"))
 	foldertest.Must(t, err)
-	if text := string(listing(result)); !strings.Contains(text, "age: {type: integer}\n  fur: {type: string}") {
-		t.Error(text)
-	}
+	assert.Contains(t, string(listing(result)), "age: {type: integer}\n  fur: {type: string}")
 }
 
 func TestAReferenceThatCannotBeFollowed(t *testing.T) {

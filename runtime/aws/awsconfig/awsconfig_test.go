@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/awsconfig"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -27,9 +28,7 @@ func ambient(t *testing.T) *awssim.Server {
 	}
 	file := filepath.Join(t.TempDir(), "config")
 	profile := "[profile work]\nregion = eu-north-1\naws_access_key_id = profile-key\naws_secret_access_key = s\n"
-	if err := os.WriteFile(file, []byte(profile), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, os.WriteFile(file, []byte(profile), 0o600))
 	for name, value := range map[string]string{
 		"AWS_CONFIG_FILE": file, "AWS_ACCESS_KEY_ID": "env-key", "AWS_REGION": "", "AWS_DEFAULT_REGION": "", "AWS_PROFILE": "",
 	} {
@@ -71,9 +70,7 @@ func TestAnEndpointGoesBeforeTheEnvironments(t *testing.T) {
 	t.Setenv("AWS_ENDPOINT_URL_STS", other.URL)
 	server := awssim.Start(t, awssim.Options{})
 	conn, err := awsconfig.Dial(t.Context(), resource.MustJSON(`{"region":"us-east-1","endpoint":"`+server.URL+`"}`), lifecycle.ConnectOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	if _, err := sts.NewFromConfig(conn.Config.(aws.Config)).GetCallerIdentity(t.Context(), nil); err != nil || len(server.Calls()) != 1 {
 		t.Errorf("%v, after %d calls", err, len(server.Calls()))
 	}

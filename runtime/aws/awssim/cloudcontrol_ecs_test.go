@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/internal/testkit/corpus"
 	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
@@ -33,7 +34,7 @@ func TestCloudControlAndECSAreOneCloud(t *testing.T) {
 				time.Sleep(time.Second)
 				event = must(control.GetResourceRequestStatus(ctx, &cloudcontrol.GetResourceRequestStatusInput{RequestToken: event.RequestToken})).ProgressEvent
 			}
-			equal(t, aws.ToString(event.StatusMessage), event.OperationStatus, want)
+			assert.Equal(t, aws.ToString(event.StatusMessage), event.OperationStatus, want)
 			return aws.ToString(event.Identifier)
 		}
 		create := func(name, state string, want types.OperationStatus) string {
@@ -58,31 +59,31 @@ func TestCloudControlAndECSAreOneCloud(t *testing.T) {
 		must(direct.CreateCluster(ctx, &ecs.CreateClusterInput{ClusterName: new("prod")}))
 		create(cluster, `{"ClusterName": "prod"}`, "FAILED")
 		update(cluster, "prod", `[{"op": "add", "path": "/Tags", "value": [{"Key": "team", "Value": "shop"}]}]`, "SUCCESS")
-		equal(t, "tags", read(cluster, "prod", "Tags"), `[{"Key":"team","Value":"shop"}]`)
+		assert.Equal(t, "tags", read(cluster, "prod", "Tags"), `[{"Key":"team","Value":"shop"}]`)
 
 		const volumes = `[{"EFSVolumeConfiguration":{"FilesystemId":"fs-1","RootDirectory":"/"},"Name":"data"}]`
 		arn := create(definition, `{"Family": "web", "Volumes": `+volumes+`,
 			"ContainerDefinitions": [{"Name": "web", "Image": "web:v1", "DockerLabels": {"Team": "shop"}}]}`, "SUCCESS")
 		known := must(direct.DescribeTaskDefinition(ctx, &ecs.DescribeTaskDefinitionInput{TaskDefinition: new("web")})).TaskDefinition
-		equal(t, "ARN", *known.TaskDefinitionArn, arn)
-		equal(t, "members", known.ContainerDefinitions[0].DockerLabels["Team"]+" "+*known.Volumes[0].EfsVolumeConfiguration.FileSystemId, "shop fs-1")
-		equal(t, "volumes", read(definition, arn, "Volumes"), volumes)
+		assert.Equal(t, "ARN", *known.TaskDefinitionArn, arn)
+		assert.Equal(t, "members", known.ContainerDefinitions[0].DockerLabels["Team"]+" "+*known.Volumes[0].EfsVolumeConfiguration.FileSystemId, "shop fs-1")
+		assert.Equal(t, "volumes", read(definition, arn, "Volumes"), volumes)
 
 		const scaling = `{"ResourceId": "service/prod/web", "ServiceNamespace": "ecs", "ScalableDimension": "ecs:service:DesiredCount", "MinCapacity": 1, "MaxCapacity": 2}`
 		create(target, scaling, "FAILED")
 		id := create(service, `{"ServiceName": "web", "Cluster": "prod", "TaskDefinition": "`+arn+`", "DesiredCount": 2}`, "SUCCESS")
-		equal(t, "running", sim.Services()[0].Running, 2)
+		assert.Equal(t, "running", sim.Services()[0].Running, 2)
 		create(target, scaling, "SUCCESS")
 		update(service, id, `[{"op": "replace", "path": "/DesiredCount", "value": 3}]`, "SUCCESS")
-		equal(t, "running", sim.Services()[0].Running, 3)
+		assert.Equal(t, "running", sim.Services()[0].Running, 3)
 		foldertest.Must(t, sim.Scale("prod", "web", 5))
-		equal(t, "count", read(service, id, "DesiredCount"), "5")
-		equal(t, "listed", *must(control.ListResources(ctx, &cloudcontrol.ListResourcesInput{TypeName: new(service)})).ResourceDescriptions[0].Identifier, id)
+		assert.Equal(t, "count", read(service, id, "DesiredCount"), "5")
+		assert.Equal(t, "listed", *must(control.ListResources(ctx, &cloudcontrol.ListResourcesInput{TypeName: new(service)})).ResourceDescriptions[0].Identifier, id)
 
 		remove(cluster, "prod", "FAILED")
 		remove(service, id, "SUCCESS")
 		remove(definition, arn, "SUCCESS")
 		remove(cluster, "prod", "SUCCESS")
-		equal(t, "left", len(sim.Services())+len(sim.Resources(target))+len(must(direct.ListClusters(ctx, &ecs.ListClustersInput{})).ClusterArns), 0)
+		assert.Equal(t, "left", len(sim.Services())+len(sim.Resources(target))+len(must(direct.ListClusters(ctx, &ecs.ListClustersInput{})).ClusterArns), 0)
 	})
 }

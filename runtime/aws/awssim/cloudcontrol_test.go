@@ -7,6 +7,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -29,37 +30,37 @@ func TestCloudControl(t *testing.T) {
 	}
 	const state = `{"Name": "v", "Key": "k"}`
 	wantError(t, errorOf(create("a", state)), "TypeNotFoundException", "")
-	equal(t, "registration", a.RegisterType([]byte(vaultSchema)), nil)
+	assert.Equal(t, "registration", a.RegisterType([]byte(vaultSchema)), nil)
 	for bad, fragment := range map[string]string{
 		`{}`: "required key [Name]", `{"Name": 1}`: "expected type", `{"Name": "v", "X": 1}`: "extraneous", `{"Name": "v", "Arn": "a"}`: "read-only",
 	} {
 		wantError(t, errorOf(create("a", bad)), "ValidationException", fragment)
 	}
 
-	equal(t, "fresh", must(create("a", state)).ProgressEvent.OperationStatus, "IN_PROGRESS")
+	assert.Equal(t, "fresh", must(create("a", state)).ProgressEvent.OperationStatus, "IN_PROGRESS")
 	a.wait(3 * time.Second)
-	equal(t, "replayed", must(create("a", state)).ProgressEvent.OperationStatus, "SUCCESS")
+	assert.Equal(t, "replayed", must(create("a", state)).ProgressEvent.OperationStatus, "SUCCESS")
 	wantError(t, errorOf(create("a", `{"Name": "w"}`)), "ClientTokenConflictException", "")
 	a.wait(36 * time.Hour)
 	namesake := &cloudcontrol.GetResourceRequestStatusInput{RequestToken: must(create("a", state)).ProgressEvent.RequestToken}
 	a.wait(3 * time.Second)
-	equal(t, "after the token's end", must(client.GetResourceRequestStatus(ctx, namesake)).ProgressEvent.ErrorCode, "AlreadyExists")
+	assert.Equal(t, "after the token's end", must(client.GetResourceRequestStatus(ctx, namesake)).ProgressEvent.ErrorCode, "AlreadyExists")
 
 	wantError(t, update(`[{"op": "add", "path": "/Name", "value": "w"}]`), "NotUpdatableException", "createOnlyProperties")
 	wantError(t, update(`[{"op": "add", "path": "/Arn", "value": "w"}]`), "ValidationException", "readOnlyProperties")
 	wantError(t, update(`[{"op": "replace", "path": "/Key", "value": "w"}]`), "ValidationException", "Invalid patch")
 	const resize = `[{"op": "add", "path": "/Size", "value": 2}]`
-	equal(t, "update", update(resize), nil)
+	assert.Equal(t, "update", update(resize), nil)
 	wantError(t, update(resize), "ConcurrentOperationException", "")
 	a.wait(3 * time.Second)
-	equal(t, "a write-only property that the patch left out", a.Resources(*vault)[0].Properties["Key"], nil)
+	assert.Equal(t, "a write-only property that the patch left out", a.Resources(*vault)[0].Properties["Key"], nil)
 	wantError(t, errorOf(client.ListResources(ctx, &cloudcontrol.ListResourcesInput{TypeName: vault})), "UnsupportedActionException", "LIST")
 }
 
 func TestARequiredPropertyThatIsCreateOnlyAndWriteOnlyBarsEveryUpdate(t *testing.T) {
 	a, vault := newAccount(t, awssim.Options{Speed: awssim.Instant}), new("Test::Lab::Vault")
 	schema := strings.NewReplacer(`["Name"]`, `["Key"]`, `"createOnlyProperties": [`, `"createOnlyProperties": ["/properties/Key", `).Replace(vaultSchema)
-	equal(t, "registration", a.RegisterType([]byte(schema)), nil)
+	assert.Equal(t, "registration", a.RegisterType([]byte(schema)), nil)
 	client := cloudcontrol.NewFromConfig(a.cfg)
 	must(client.CreateResource(t.Context(), &cloudcontrol.CreateResourceInput{TypeName: vault, DesiredState: new(`{"Name": "v", "Key": "k"}`)}))
 	for patch, code := range map[string]string{

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -42,26 +43,26 @@ func TestFleetLifecycle(t *testing.T) {
 		return fmt.Sprint(f.FleetState, " ", f.ActivityStatus, " ", *f.FulfilledCapacity, "/", *f.TargetCapacitySpecification.SpotTargetCapacity)
 	}
 	resize := &ec2.ModifyFleetInput{FleetId: &id, TargetCapacitySpecification: &types.TargetCapacitySpecificationRequest{TotalTargetCapacity: new(int32(1))}}
-	equal(t, "at once", status(), "submitted  0/4")
+	assert.Equal(t, "at once", status(), "submitted  0/4")
 	wantError(t, errorOf(a.ec2.ModifyFleet(t.Context(), resize)), "FleetNotInModifiableState", "")
 	a.wait(5 * time.Second)
-	equal(t, "at 5 s", status(), "active pending_fulfillment 0/4")
+	assert.Equal(t, "at 5 s", status(), "active pending_fulfillment 0/4")
 	a.wait(15 * time.Second)
-	equal(t, "at 20 s", status(), "active fulfilled 4/4")
-	equal(t, "strategy", a.fleet(id).SpotOptions.AllocationStrategy, "lowestPrice")
-	equal(t, "instances", len(must(a.ec2.DescribeFleetInstances(t.Context(), &ec2.DescribeFleetInstancesInput{FleetId: &id})).ActiveInstances), 4)
+	assert.Equal(t, "at 20 s", status(), "active fulfilled 4/4")
+	assert.Equal(t, "strategy", a.fleet(id).SpotOptions.AllocationStrategy, "lowestPrice")
+	assert.Equal(t, "instances", len(must(a.ec2.DescribeFleetInstances(t.Context(), &ec2.DescribeFleetInstancesInput{FleetId: &id})).ActiveInstances), 4)
 
 	must(a.ec2.ModifyFleet(t.Context(), resize))
-	equal(t, "modifying", status(), "modifying fulfilled 4/4")
+	assert.Equal(t, "modifying", status(), "modifying fulfilled 4/4")
 	a.wait(time.Minute)
-	equal(t, "modified", status(), "active fulfilled 1/1")
+	assert.Equal(t, "modified", status(), "active fulfilled 1/1")
 
 	must(a.deleteFleet(id, false))
-	equal(t, "instances kept", a.fleet(id).FleetState, "deleted_running")
+	assert.Equal(t, "instances kept", a.fleet(id).FleetState, "deleted_running")
 	must(a.deleteFleet(id, true))
 	a.wait(time.Minute)
-	equal(t, "deleted", a.fleet(id).FleetState, "deleted")
-	equal(t, "again", must(a.deleteFleet(id, true)).UnsuccessfulFleetDeletions[0].Error.Code, "fleetNotInDeletableState")
+	assert.Equal(t, "deleted", a.fleet(id).FleetState, "deleted")
+	assert.Equal(t, "again", must(a.deleteFleet(id, true)).UnsuccessfulFleetDeletions[0].Error.Code, "fleetNotInDeletableState")
 	a.wait(48 * time.Hour)
 	wantError(t, errorOf(a.ec2.DescribeFleets(t.Context(), &ec2.DescribeFleetsInput{FleetIds: []string{id}})), "InvalidFleetId.NotFound", id)
 }
@@ -113,7 +114,7 @@ func wantEcho(t *testing.T, at string, sent, got reflect.Value) {
 	case sent.Kind() == reflect.Slice:
 		wantEcho(t, at+"[0]", sent.Index(0), got.Index(0))
 	default:
-		equal(t, at, fmt.Sprint(got), fmt.Sprint(sent))
+		assert.Equal(t, at, fmt.Sprint(got), fmt.Sprint(sent))
 	}
 }
 
@@ -140,8 +141,8 @@ func TestFleetClientToken(t *testing.T) {
 	in.ClientToken = new("one")
 	id := a.createFleet(in)
 	must(a.deleteFleet(id, true))
-	equal(t, "replay after deletion", a.createFleet(in), id)
-	equal(t, "live fleets", len(a.Fleets()), 0)
+	assert.Equal(t, "replay after deletion", a.createFleet(in), id)
+	assert.Equal(t, "live fleets", len(a.Fleets()), 0)
 	in.Context = new("other")
 	wantError(t, errorOf(a.ec2.CreateFleet(t.Context(), in)), "IdempotentParameterMismatch", "")
 }
@@ -160,8 +161,8 @@ func TestFleetScenarios(t *testing.T) {
 		for _, record := range must(a.ec2.DescribeFleetHistory(t.Context(), &ec2.DescribeFleetHistoryInput{FleetId: &id, StartTime: &start})).HistoryRecords {
 			history += *record.EventInformation.EventSubType + " "
 		}
-		equal(t, history+"has "+subType, strings.Contains(history, subType), true)
-		equal(t, string(scenario)+" fulfilled", a.fleet(id).ActivityStatus == "fulfilled", scenario == awssim.SlowFleet)
+		assert.Equal(t, history+"has "+subType, strings.Contains(history, subType), true)
+		assert.Equal(t, string(scenario)+" fulfilled", a.fleet(id).ActivityStatus == "fulfilled", scenario == awssim.SlowFleet)
 	}
 }
 
@@ -171,16 +172,16 @@ func TestInstantFleet(t *testing.T) {
 	in.Type = "instant"
 	in.TagSpecifications = []types.TagSpecification{{ResourceType: "fleet", Tags: []types.Tag{{Key: new("owner"), Value: new("me")}}}}
 	out := must(a.ec2.CreateFleet(t.Context(), in))
-	equal(t, "error", *out.Errors[0].ErrorCode, "InsufficientInstanceCapacity")
-	equal(t, "instances", len(out.Instances[0].InstanceIds), 2)
-	equal(t, "activity", a.fleet(*out.FleetId).ActivityStatus, "fulfilled")
-	equal(t, "listed", len(must(a.ec2.DescribeFleets(t.Context(), nil)).Fleets), 0)
+	assert.Equal(t, "error", *out.Errors[0].ErrorCode, "InsufficientInstanceCapacity")
+	assert.Equal(t, "instances", len(out.Instances[0].InstanceIds), 2)
+	assert.Equal(t, "activity", a.fleet(*out.FleetId).ActivityStatus, "fulfilled")
+	assert.Equal(t, "listed", len(must(a.ec2.DescribeFleets(t.Context(), nil)).Fleets), 0)
 	byTag := &ec2.DescribeTagsInput{Filters: []types.Filter{{Name: new("tag:owner"), Values: []string{"me"}}}}
-	equal(t, "found by tag", *must(a.ec2.DescribeTags(t.Context(), byTag)).Tags[0].ResourceId, *out.FleetId)
+	assert.Equal(t, "found by tag", *must(a.ec2.DescribeTags(t.Context(), byTag)).Tags[0].ResourceId, *out.FleetId)
 	wantError(t, errorOf(a.deleteFleet(*out.FleetId, false)), "UnsupportedOperation", "")
 	must(a.deleteFleet(*out.FleetId, true))
 	a.wait(time.Hour)
-	equal(t, "state", a.fleet(*out.FleetId).FleetState, "deleted_terminating")
+	assert.Equal(t, "state", a.fleet(*out.FleetId).FleetState, "deleted_terminating")
 }
 
 func TestCreateFleetRefusals(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecs"
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -25,22 +26,22 @@ func TestServiceDefaultsAndNormalisation(t *testing.T) {
 	a.create(in)
 
 	got := a.service()
-	equal(t, "arn", *got.ServiceArn, "arn:aws:ecs:us-east-1:123456789012:service/prod/web")
-	equal(t, "task definition", *got.TaskDefinition, newest)
-	equal(t, "strategy", *got.CapacityProviderStrategy[0].CapacityProvider, "FARGATE_SPOT")
-	equal(t, "launch type", got.LaunchType, "")
-	equal(t, "platform", *got.PlatformVersion, "LATEST")
-	equal(t, "maximum", *got.DeploymentConfiguration.MaximumPercent, 200)
-	equal(t, "public ip", got.NetworkConfiguration.AwsvpcConfiguration.AssignPublicIp, "DISABLED")
-	equal(t, "rebalancing", got.AvailabilityZoneRebalancing, "ENABLED")
-	equal(t, "role", strings.HasSuffix(*got.RoleArn, "/AWSServiceRoleForECS"), true)
-	equal(t, "service connect", strings.Contains(*got.Deployments[0].ServiceConnectConfiguration.Namespace, ":namespace/ns-"), true)
+	assert.Equal(t, "arn", *got.ServiceArn, "arn:aws:ecs:us-east-1:123456789012:service/prod/web")
+	assert.Equal(t, "task definition", *got.TaskDefinition, newest)
+	assert.Equal(t, "strategy", *got.CapacityProviderStrategy[0].CapacityProvider, "FARGATE_SPOT")
+	assert.Equal(t, "launch type", got.LaunchType, "")
+	assert.Equal(t, "platform", *got.PlatformVersion, "LATEST")
+	assert.Equal(t, "maximum", *got.DeploymentConfiguration.MaximumPercent, 200)
+	assert.Equal(t, "public ip", got.NetworkConfiguration.AwsvpcConfiguration.AssignPublicIp, "DISABLED")
+	assert.Equal(t, "rebalancing", got.AvailabilityZoneRebalancing, "ENABLED")
+	assert.Equal(t, "role", strings.HasSuffix(*got.RoleArn, "/AWSServiceRoleForECS"), true)
+	assert.Equal(t, "service connect", strings.Contains(*got.Deployments[0].ServiceConnectConfiguration.Namespace, ":namespace/ns-"), true)
 
 	in = web("web")
 	in.ServiceName, in.LaunchType = new("placed"), types.LaunchTypeEc2
 	in.PlacementStrategy = []types.PlacementStrategy{{Type: "spread", Field: new("host")}, {Type: "binpack", Field: new("cpu")}}
 	got = a.create(in)
-	equal(t, "placement", *got.PlacementStrategy[0].Field+" "+*got.PlacementStrategy[1].Field, "instanceId CPU")
+	assert.Equal(t, "placement", *got.PlacementStrategy[0].Field+" "+*got.PlacementStrategy[1].Field, "instanceId CPU")
 }
 
 func TestEveryServiceMemberRoundTrips(t *testing.T) {
@@ -98,7 +99,7 @@ func TestCreateServiceRefusals(t *testing.T) {
 		in := web("web:1")
 		change(in)
 		wantError(t, errorOf(a.ecs.CreateService(t.Context(), in)), "InvalidParameterException", fragment)
-		equal(t, "services after a refusal", len(a.Services()), 0)
+		assert.Equal(t, "services after a refusal", len(a.Services()), 0)
 	}
 }
 
@@ -118,7 +119,7 @@ func TestServiceClientToken(t *testing.T) {
 	a := newAccount(t, awssim.Options{})
 	in := web("web:1")
 	in.ClientToken = new("one")
-	equal(t, "replayed deployment", *a.create(in).Deployments[0].Id, *a.create(in).Deployments[0].Id)
+	assert.Equal(t, "replayed deployment", *a.create(in).Deployments[0].Id, *a.create(in).Deployments[0].Id)
 	in.DesiredCount = new(int32(3))
 	wantError(t, errorOf(a.ecs.CreateService(t.Context(), in)), "InvalidParameterException", "not idempotent")
 	wantError(t, errorOf(a.ecs.CreateService(t.Context(), web("web:1"))), "InvalidParameterException", "not idempotent")
@@ -129,15 +130,15 @@ func TestUpdateKeepsClearsAndSwitches(t *testing.T) {
 	in := web("web:1")
 	in.LaunchType, in.ServiceRegistries = "EC2", []types.ServiceRegistry{{RegistryArn: new("arn:registry")}}
 	a.create(in)
-	equal(t, "nil keeps", len(must(a.update(ecs.UpdateServiceInput{})).Service.ServiceRegistries), 1)
-	equal(t, "empty clears", len(must(a.update(ecs.UpdateServiceInput{ServiceRegistries: []types.ServiceRegistry{}})).Service.ServiceRegistries), 0)
+	assert.Equal(t, "nil keeps", len(must(a.update(ecs.UpdateServiceInput{})).Service.ServiceRegistries), 1)
+	assert.Equal(t, "empty clears", len(must(a.update(ecs.UpdateServiceInput{ServiceRegistries: []types.ServiceRegistry{}})).Service.ServiceRegistries), 0)
 
 	toStrategy := ecs.UpdateServiceInput{CapacityProviderStrategy: []types.CapacityProviderStrategyItem{{CapacityProvider: new("p"), Weight: 1}}}
 	wantError(t, errorOf(a.update(toStrategy)), "InvalidParameterException", "force a new deployment")
 	toStrategy.ForceNewDeployment = true
-	equal(t, "launch type with a strategy", must(a.update(toStrategy)).Service.LaunchType, "")
+	assert.Equal(t, "launch type with a strategy", must(a.update(toStrategy)).Service.LaunchType, "")
 	toStrategy.CapacityProviderStrategy = []types.CapacityProviderStrategyItem{}
-	equal(t, "launch type again", must(a.update(toStrategy)).Service.LaunchType, "EC2")
+	assert.Equal(t, "launch type again", must(a.update(toStrategy)).Service.LaunchType, "EC2")
 }
 
 func TestServiceTags(t *testing.T) {
@@ -153,9 +154,9 @@ func TestServiceTags(t *testing.T) {
 			continue
 		}
 		must(a.ecs.UntagResource(t.Context(), &ecs.UntagResourceInput{ResourceArn: arn, TagKeys: []string{"a"}}))
-		equal(t, "tags", fmt.Sprint(a.Services()[0].Tags), "map[b:2]")
+		assert.Equal(t, "tags", fmt.Sprint(a.Services()[0].Tags), "map[b:2]")
 		plain := must(a.ecs.DescribeServices(t.Context(), &ecs.DescribeServicesInput{Cluster: new("prod"), Services: []string{*arn}}))
-		equal(t, "tags not asked for", len(plain.Services[0].Tags), 0)
+		assert.Equal(t, "tags not asked for", len(plain.Services[0].Tags), 0)
 	}
 }
 
@@ -171,9 +172,9 @@ func TestListServicesPagesWithinARegion(t *testing.T) {
 	for pages := ecs.NewListServicesPaginator(a.ecs, input); pages.HasMorePages(); {
 		sizes = append(sizes, len(must(pages.NextPage(t.Context())).ServiceArns))
 	}
-	equal(t, "pages", fmt.Sprint(sizes), "[10 10 5]")
+	assert.Equal(t, "pages", fmt.Sprint(sizes), "[10 10 5]")
 	elsewhere := must(a.ecs.ListServices(t.Context(), input, func(o *ecs.Options) { o.Region = "eu-west-1" }))
-	equal(t, "services elsewhere", len(elsewhere.ServiceArns), 0)
+	assert.Equal(t, "services elsewhere", len(elsewhere.ServiceArns), 0)
 }
 
 func BenchmarkCreateAndSettle1000Services(b *testing.B) {

@@ -54,13 +54,6 @@ func wantError(t *testing.T, err error, code, fragment string) {
 	}
 }
 
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s = %v, want %v", what, got, want)
-	}
-}
-
 func web(taskDefinition string) *ecs.CreateServiceInput {
 	return &ecs.CreateServiceInput{Cluster: new("prod"), ServiceName: new("web"), TaskDefinition: &taskDefinition, DesiredCount: new(int32(2))}
 }

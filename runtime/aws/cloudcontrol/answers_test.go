@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -39,19 +40,19 @@ func poll(t *testing.T, body string) (lifecycle.Result, error) {
 
 func TestPauseCountsFromNow(t *testing.T) {
 	result, err := poll(t, `{"ProgressEvent": {"RequestToken": "r", "OperationStatus": "IN_PROGRESS", "EventTime": 100, "RetryAfter": 1007}}`)
-	equal(t, "pause", fmt.Sprint(result.After, err), "7s <nil>")
+	assert.Equal(t, "pause", fmt.Sprint(result.After, err), "7s <nil>")
 }
 
 func TestFailureNamesTheHookThatRefused(t *testing.T) {
 	_, err := poll(t, `{"ProgressEvent": {"Operation": "CREATE", "OperationStatus": "FAILED"}, "HooksProgressEvent": [
 		{"HookTypeName": "A::B::Lint", "HookStatus": "HOOK_COMPLETE_FAILED", "FailureMode": "WARN", "HookStatusMessage": "untidy"},
 		{"HookTypeName": "A::B::Guard", "HookStatus": "HOOK_COMPLETE_FAILED", "FailureMode": "FAIL", "HookStatusMessage": "not encrypted"}]}`)
-	equal(t, "error", fmt.Sprint(err), "the resource's handler failed: the hook A::B::Guard says: not encrypted")
+	assert.Equal(t, "error", fmt.Sprint(err), "the resource's handler failed: the hook A::B::Guard says: not encrypted")
 }
 
 func TestEmptyAnswerIsNotAbsence(t *testing.T) {
 	_, err := canned(t, queue, queueBinding, map[string]string{"GetResource": `{}`}).Read(t.Context(), "q")
-	equal(t, "an error, but not that of absence", err != nil && !errors.Is(err, lifecycle.ErrNotFound), true)
+	assert.Equal(t, "an error, but not that of absence", err != nil && !errors.Is(err, lifecycle.ErrNotFound), true)
 }
 
 func TestIdentifierFillsWhatAReadLeavesOut(t *testing.T) {
@@ -75,5 +76,5 @@ func TestListedTagsSpareARead(t *testing.T) {
 	for _, live := range found {
 		read = append(read, live.ID)
 	}
-	equal(t, "read", fmt.Sprint(read, err), "[c d] <nil>")
+	assert.Equal(t, "read", fmt.Sprint(read, err), "[c d] <nil>")
 }

@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/internal/engine"
@@ -38,11 +39,11 @@ func TestARecordOfAnotherAccountIsRefused(t *testing.T) {
 		other := sim.InAccount("210987654321")
 		made, err := queueEngine(sim).Run(t.Context(), engine.Request{Owner: "me", Spec: spec})
 		_, namesake := queueEngine(other).Run(t.Context(), engine.Request{Owner: "me", Spec: spec})
-		equal(t, "error", errors.Join(err, namesake), nil)
+		assert.Equal(t, "error", errors.Join(err, namesake), nil)
 
 		_, err = queueEngine(other).Run(t.Context(), engine.Request{Op: engine.OpDelete, Owner: "me", Spec: spec, Record: made.State.Record})
 		_, refused := errors.AsType[*lifecycle.PlaceError](err)
-		equal(t, "refused", refused, true)
-		equal(t, "queues", len(sim.Resources(queueType))+len(other.Resources(queueType)), 2)
+		assert.Equal(t, "refused", refused, true)
+		assert.Equal(t, "queues", len(sim.Resources(queueType))+len(other.Resources(queueType)), 2)
 	})
 }

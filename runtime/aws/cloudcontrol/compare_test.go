@@ -9,6 +9,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -18,20 +19,20 @@ import (
 func TestRespeltImmutableValueReplacesNothing(t *testing.T) {
 	w := newWorld(t, route, routeBinding)
 	id := w.apply(`{"api": "a", "host": "Shop.Example"}`).State.ID
-	equal(t, "stored", w.property(routeType, "Host"), `"shop.example"`)
+	assert.Equal(t, "stored", w.property(routeType, "Host"), `"shop.example"`)
 	w.ResetCalls()
 	w.apply(`{"api": "a", "host": "Shop.Example"}`)
-	equal(t, "writes", w.Counts().Writes, 0)
-	equal(t, "a real change replaces", w.apply(`{"api": "a", "host": "Blog.Example"}`).State.ID != id, true)
+	assert.Equal(t, "writes", w.Counts().Writes, 0)
+	assert.Equal(t, "a real change replaces", w.apply(`{"api": "a", "host": "Blog.Example"}`).State.ID != id, true)
 }
 
 func TestOrderOfAnUnorderedListIsNoChange(t *testing.T) {
 	w := newWorld(t, route, routeBinding)
 	const spec = `{"api": "a", "zones": ["b", "a", "b"]}`
 	id := w.apply(spec).State.ID
-	equal(t, "stored", w.property(routeType, "Zones"), `["a","b","b"]`)
-	equal(t, "id", w.apply(spec).State.ID, id)
-	equal(t, "other counts replace", w.apply(`{"api": "a", "zones": ["b", "a", "a"]}`).State.ID != id, true)
+	assert.Equal(t, "stored", w.property(routeType, "Zones"), `["a","b","b"]`)
+	assert.Equal(t, "id", w.apply(spec).State.ID, id)
+	assert.Equal(t, "other counts replace", w.apply(`{"api": "a", "zones": ["b", "a", "a"]}`).State.ID != id, true)
 }
 
 // planOf plans a spec against a stored one, for a kind whose field at path has a transform.
@@ -102,7 +103,7 @@ func TestAnEditThatATransformUndoesIsSentOnce(t *testing.T) {
 		spec := resource.MustJSON(`{"database": "d", "slot": 1, "login": {"kmsKey": "` + key + `"}}`)
 		out = w.run(engine.Request{Owner: "me", Spec: spec, Record: out.State.Record})
 	}
-	equal(t, "updates", w.Count("UpdateResource"), 1)
+	assert.Equal(t, "updates", w.Count("UpdateResource"), 1)
 }
 
 func TestARecordShowsWhatATransformWouldHide(t *testing.T) {
@@ -129,7 +130,7 @@ func TestTransformGivesTheSameAnswerEachTime(t *testing.T) {
 		for i := range 20 {
 			group.Go(func() {
 				want, got := resource.String(fmt.Sprint("Shop", i)), resource.String(fmt.Sprint("shop", i/2*2))
-				equal(t, fmt.Sprint(transform, " of ", want), comparer.Same(resource.PathOf("host"), want, got), i%2 == 0)
+				assert.Equal(t, fmt.Sprint(transform, " of ", want), comparer.Same(resource.PathOf("host"), want, got), i%2 == 0)
 			})
 		}
 		group.Wait()
@@ -138,7 +139,7 @@ func TestTransformGivesTheSameAnswerEachTime(t *testing.T) {
 
 func TestUnreportedValueIsNoReasonToReplace(t *testing.T) {
 	plan, err := planOf("v", "V", `{"zone": "a"}`, `{}`)
-	equal(t, "an unreported one", fmt.Sprint(plan.Action, err), fmt.Sprint(lifecycle.ActionNone, nil))
+	assert.Equal(t, "an unreported one", fmt.Sprint(plan.Action, err), fmt.Sprint(lifecycle.ActionNone, nil))
 	plan, err = planOf("v", "V", `{"zone": "a"}`, `{"zone": "b"}`)
-	equal(t, "a reported one", fmt.Sprint(plan.Action, err), fmt.Sprint(lifecycle.ActionReplace, nil))
+	assert.Equal(t, "a reported one", fmt.Sprint(plan.Action, err), fmt.Sprint(lifecycle.ActionReplace, nil))
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/internal/engine"
@@ -19,19 +20,19 @@ func TestQueueIsFoundByItsOwnerTag(t *testing.T) {
 	w := newWorld(t, queue, queueBinding)
 	w.run(engine.Request{Owner: "other", Spec: resource.MustJSON(`{}`)})
 	created := w.apply(`{"queueName": "jobs", "delaySeconds": 1}`)
-	equal(t, "id", created.State.ID, "https://sqs.us-east-1.amazonaws.com/123456789012/jobs")
-	equal(t, "arn", created.Live.Outputs.Get("arn").AsString(), "arn:aws:sqs:us-east-1:123456789012:jobs")
+	assert.Equal(t, "id", created.State.ID, "https://sqs.us-east-1.amazonaws.com/123456789012/jobs")
+	assert.Equal(t, "arn", created.Live.Outputs.Get("arn").AsString(), "arn:aws:sqs:us-east-1:123456789012:jobs")
 
 	for _, delay := range []int{2, 1, 2} { // a repeated patch must not be taken for a replay
 		updated := w.apply(fmt.Sprintf(`{"queueName": "jobs", "delaySeconds": %d}`, delay))
-		equal(t, "patch", w.lastPatch(), fmt.Sprintf(`[{"op":"add","path":"/DelaySeconds","value":%d}]`, delay))
-		equal(t, "delay", updated.Live.Spec.Get("delaySeconds").AsInt(), int64(delay))
+		assert.Equal(t, "patch", w.lastPatch(), fmt.Sprintf(`[{"op":"add","path":"/DelaySeconds","value":%d}]`, delay))
+		assert.Equal(t, "delay", updated.Live.Spec.Get("delaySeconds").AsInt(), int64(delay))
 	}
 	w.run(engine.Request{Op: engine.OpDelete, Owner: "me"})
-	equal(t, "queues left", len(w.Resources(queueType)), 1)
+	assert.Equal(t, "queues left", len(w.Resources(queueType)), 1)
 
 	w.apply(`{"queueName": "jobs", "delaySeconds": 1}`) // its first token leads to the deleted queue
-	equal(t, "queues after the same creation again", len(w.Resources(queueType)), 2)
+	assert.Equal(t, "queues after the same creation again", len(w.Resources(queueType)), 2)
 }
 
 func TestSecondApplyWritesNothing(t *testing.T) {
@@ -40,31 +41,31 @@ func TestSecondApplyWritesNothing(t *testing.T) {
 	w.apply(spec)
 	w.ResetCalls()
 	w.apply(spec)
-	equal(t, "writes", w.Counts().Writes, 0)
+	assert.Equal(t, "writes", w.Counts().Writes, 0)
 
 	w.apply(`{"redrivePolicy": {"maxReceiveCount": 6}, "tags": []}`)
-	equal(t, "policy", w.property(queueType, "RedrivePolicy"), `{"maxReceiveCount":6}`)
-	equal(t, "tags", w.property(queueType, "Tags"), `[{"Key":"facet:owner","Value":"me"}]`)
+	assert.Equal(t, "policy", w.property(queueType, "RedrivePolicy"), `{"maxReceiveCount":6}`)
+	assert.Equal(t, "tags", w.property(queueType, "Tags"), `[{"Key":"facet:owner","Value":"me"}]`)
 }
 
 func TestNamesakeIsAConflictUntilAdopted(t *testing.T) {
 	w := newWorld(t, queue, queueBinding)
 	id := w.apply(`{"queueName": "jobs"}`).State.ID
 	out, err := w.try("other", `{"queueName": "jobs"}`)
-	equal(t, "exists", errors.Is(err, lifecycle.ErrExists), true)
-	equal(t, "id", out.State.ID, "")
+	assert.Equal(t, "exists", errors.Is(err, lifecycle.ErrExists), true)
+	assert.Equal(t, "id", out.State.ID, "")
 	w.run(engine.Request{Owner: "other", ID: id, TakeOver: true, Spec: resource.MustJSON(`{"queueName": "jobs"}`)})
-	equal(t, "tags", w.property(queueType, "Tags"), `[{"Key":"facet:owner","Value":"other"}]`)
+	assert.Equal(t, "tags", w.property(queueType, "Tags"), `[{"Key":"facet:owner","Value":"other"}]`)
 }
 
 func TestReplacementCreatesFirstUnlessTheNameStays(t *testing.T) {
 	w := newWorld(t, queue, queueBinding)
 	w.apply(`{"queueName": "jobs"}`)
 	plan, err := w.engine.Plan(t.Context(), engine.Request{Owner: "me", Spec: resource.MustJSON(`{"queueName": "jobs", "fifoQueue": true}`)})
-	equal(t, "error", err, nil)
-	equal(t, "same name deletes first", plan.DeleteFirst, true)
-	equal(t, "new name deletes first", w.apply(`{"queueName": "work"}`).Plan.DeleteFirst, false)
-	equal(t, "survivor", w.property(queueType, "QueueName"), `"work"`)
+	assert.Equal(t, "error", err, nil)
+	assert.Equal(t, "same name deletes first", plan.DeleteFirst, true)
+	assert.Equal(t, "new name deletes first", w.apply(`{"queueName": "work"}`).Plan.DeleteFirst, false)
+	assert.Equal(t, "survivor", w.property(queueType, "QueueName"), `"work"`)
 }
 
 func TestPatchesKeepWriteOnlyAndSpareImmutableProperties(t *testing.T) {
@@ -72,23 +73,23 @@ func TestPatchesKeepWriteOnlyAndSpareImmutableProperties(t *testing.T) {
 	spec := resource.MustJSON(`{"database": "shop", "slot": 7, "password": "p", "seed": "s",
 		"labels": {"a/b~": "1"}, "login": {"kmsKey": "k1", "realm": "r", "pin": "0"}}`)
 	id := w.run(engine.Request{Owner: "me", Spec: spec}).State.ID
-	equal(t, "id", id, "shop|7")
+	assert.Equal(t, "id", id, "shop|7")
 
 	next := spec.WithPath([]string{"login", "kmsKey"}, resource.String("k2")).With("labels", resource.MustJSON(`{"c": "2"}`))
 	w.run(engine.Request{Owner: "me", ID: `{"Database": "shop", "Slot": 7}`, Spec: next, Previous: spec})
-	equal(t, "patch", w.lastPatch(), `[{"op":"add","path":"/Password","value":"p"},`+
+	assert.Equal(t, "patch", w.lastPatch(), `[{"op":"add","path":"/Password","value":"p"},`+
 		`{"op":"remove","path":"/Labels/a~1b~0"},{"op":"add","path":"/Labels/c","value":"2"},`+
 		`{"op":"add","path":"/Login/KMSKey","value":"k2"},{"op":"add","path":"/Login/Pin","value":"0"}]`)
-	equal(t, "login", w.property(userType, "Login"), `{"KMSKey":"k2","Pin":"0","Realm":"r"}`)
+	assert.Equal(t, "login", w.property(userType, "Login"), `{"KMSKey":"k2","Pin":"0","Realm":"r"}`)
 
 	w.ResetCalls()
 	w.run(engine.Request{Owner: "me", ID: id, Spec: next, Previous: next})
-	equal(t, "writes with nothing changed", w.Counts().Writes, 0)
+	assert.Equal(t, "writes with nothing changed", w.Counts().Writes, 0)
 	w.run(engine.Request{Owner: "me", ID: id, Spec: next.With("password", resource.String("q")), Previous: next})
-	equal(t, "password", w.property(userType, "Password"), `"q"`)
+	assert.Equal(t, "password", w.property(userType, "Password"), `"q"`)
 
 	w.run(engine.Request{Owner: "me", ID: id, Spec: next.With("seed", resource.String("t")), Previous: next})
-	equal(t, "seed after a replacement under the same name", w.property(userType, "Seed"), `"t"`)
+	assert.Equal(t, "seed after a replacement under the same name", w.property(userType, "Seed"), `"t"`)
 }
 
 func TestPatchSparesWhatIsImmutableAndWriteOnlyByNesting(t *testing.T) {
@@ -96,7 +97,7 @@ func TestPatchSparesWhatIsImmutableAndWriteOnlyByNesting(t *testing.T) {
 	for _, weight := range []string{"1", "2"} {
 		w.apply(`{"api": "a", "weight": ` + weight + `, "source": {"topic": "t", "key": "k"}, "target": {"vpc": {"id": "v", "role": "r"}}}`)
 	}
-	equal(t, "patch", w.lastPatch(), `[{"op":"add","path":"/Weight","value":2},{"op":"add","path":"/Source","value":{"Key":"k"}}]`)
+	assert.Equal(t, "patch", w.lastPatch(), `[{"op":"add","path":"/Weight","value":2},{"op":"add","path":"/Source","value":{"Key":"k"}}]`)
 }
 
 func TestAChangeOfOwnerKeepsWriteOnlyValues(t *testing.T) {
@@ -113,8 +114,8 @@ func TestAChangeOfOwnerKeepsWriteOnlyValues(t *testing.T) {
 	} {
 		step.req.ID = id
 		w.run(step.req)
-		equal(t, "tags", w.property(routeType, "Tags"), step.tags)
-		equal(t, "source", w.property(routeType, "Source"), `{"Key":"k"}`)
+		assert.Equal(t, "tags", w.property(routeType, "Tags"), step.tags)
+		assert.Equal(t, "source", w.property(routeType, "Source"), `{"Key":"k"}`)
 	}
 }
 
@@ -131,8 +132,8 @@ func TestBindingMayAskToDeleteFirst(t *testing.T) {
 			}
 		})
 		w.apply(`{"api": "a", "host": "two"}`)
-		equal(t, "never two at once", most == 1, first)
-		equal(t, "survivor", w.property(routeType, "Host"), `"two"`)
+		assert.Equal(t, "never two at once", most == 1, first)
+		assert.Equal(t, "survivor", w.property(routeType, "Host"), `"two"`)
 	}
 }
 
@@ -146,18 +147,18 @@ func TestHandlerErrors(t *testing.T) {
 
 	w.FailHandler(queueType, "AccessDenied", "no sqs:CreateQueue")
 	_, err = w.try("me", `{}`)
-	equal(t, "denied", strings.Contains(fmt.Sprint(err), "no sqs:CreateQueue"), true)
+	assert.Equal(t, "denied", strings.Contains(fmt.Sprint(err), "no sqs:CreateQueue"), true)
 	w.FailHandler(queueType, "Throttling", "slow down")
 	w.FailHandler(queueType, "GeneralServiceException", "Rate exceeded (Service: Sqs, Status Code: 400)")
 	w.apply(`{}`) // neither the failed token nor a throttled handler is the end
 
 	w.FailHandler(queueType, "ResourceConflict", "busy")
 	w.apply(`{"delaySeconds": 5}`)
-	equal(t, "delay", w.property(queueType, "DelaySeconds"), "5")
+	assert.Equal(t, "delay", w.property(queueType, "DelaySeconds"), "5")
 
 	w.FailHandler(queueType, "GeneralServiceException", "in use")
 	_, err = w.engine.Run(t.Context(), engine.Request{Op: engine.OpDelete, Owner: "me"})
-	equal(t, "failed deletion", strings.Contains(fmt.Sprint(err), "in use"), true)
+	assert.Equal(t, "failed deletion", strings.Contains(fmt.Sprint(err), "in use"), true)
 }
 
 func TestLateFailureKeepsTheID(t *testing.T) {
@@ -181,7 +182,7 @@ func TestListPages(t *testing.T) {
 		}
 		listed++
 	}
-	equal(t, "resources and pages", fmt.Sprint(listed, w.Count("ListResources")), "45 3")
+	assert.Equal(t, "resources and pages", fmt.Sprint(listed, w.Count("ListResources")), "45 3")
 }
 
 func TestMissingHandlers(t *testing.T) {
@@ -189,10 +190,10 @@ func TestMissingHandlers(t *testing.T) {
 	binding.NoList, binding.NoUpdate = true, true
 	w := newWorld(t, queue, binding)
 	id := w.apply(`{}`).State.ID
-	equal(t, "a replayed creation", w.apply(`{}`).State.ID, id)
+	assert.Equal(t, "a replayed creation", w.apply(`{}`).State.ID, id)
 	_, err := w.engine.Run(t.Context(), engine.Request{Op: engine.OpUpdate, ID: id, Spec: resource.MustJSON(`{"delaySeconds": 1}`)})
-	equal(t, "update", errors.Is(err, errors.ErrUnsupported), true)
-	equal(t, "lists", w.Count("ListResources"), 0)
+	assert.Equal(t, "update", errors.Is(err, errors.ErrUnsupported), true)
+	assert.Equal(t, "lists", w.Count("ListResources"), 0)
 }
 
 func TestFaultsLeaveNoDuplicateAndNoOrphan(t *testing.T) {
@@ -210,9 +211,9 @@ func TestFaultsLeaveNoDuplicateAndNoOrphan(t *testing.T) {
 		})
 		for delay := range 3 {
 			w.apply(fmt.Sprintf(`{"delaySeconds": %d, "fifoQueue": %t}`, delay, delay == 2))
-			equal(t, fmt.Sprint("delay with seed ", seed), w.property(queueType, "DelaySeconds"), fmt.Sprint(delay))
+			assert.Equal(t, fmt.Sprint("delay with seed ", seed), w.property(queueType, "DelaySeconds"), fmt.Sprint(delay))
 		}
 		w.run(engine.Request{Op: engine.OpDelete, Owner: "me"})
-		equal(t, fmt.Sprint("queues left with seed ", seed), len(w.Resources(queueType)), 0)
+		assert.Equal(t, fmt.Sprint("queues left with seed ", seed), len(w.Resources(queueType)), 0)
 	}
 }

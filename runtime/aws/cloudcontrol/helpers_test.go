@@ -11,6 +11,7 @@ import (
 
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/internal/engine"
@@ -155,9 +156,7 @@ func newWorld(t *testing.T, d *resource.Descriptor, binding cloudcontrol.Binding
 	clock := wait.NewFakeClock(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC))
 	sim := awssim.New(awssim.Options{Now: clock.Now})
 	for _, schema := range []string{userSchema, routeSchema, projectSchema} {
-		if err := sim.RegisterType([]byte(schema)); err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, sim.RegisterType([]byte(schema)))
 	}
 	cfg := sim.Config()
 	cfg.RetryMaxAttempts = 1 // the SDK would pause in real time
@@ -189,9 +188,7 @@ func (w *world) try(owner, spec string) (engine.Outcome, error) {
 func (w *world) run(req engine.Request) engine.Outcome {
 	w.t.Helper()
 	out, err := w.engine.Run(w.t.Context(), req)
-	if err != nil {
-		w.t.Fatal(err)
-	}
+	foldertest.Must(w.t, err)
 	return out
 }
 
@@ -219,11 +216,4 @@ func (w *world) property(typeName, name string) string {
 	}
 	text, _ := json.Marshal(all[0].Properties[name])
 	return string(text)
-}
-
-func equal[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s = %v, want %v", what, got, want)
-	}
 }

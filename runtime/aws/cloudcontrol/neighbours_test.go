@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/internal/engine"
@@ -30,8 +31,8 @@ func TestABrokenNeighbourIsPassedOver(t *testing.T) {
 			return http.StatusOK, body
 		}
 		out := w.apply(`{}`)
-		equal(t, code+": queues", len(w.Resources(queueType)), 2)
-		equal(t, code+": warned", strings.Contains(fmt.Sprint(out.Warnings), broken), true)
+		assert.Equal(t, code+": queues", len(w.Resources(queueType)), 2)
+		assert.Equal(t, code+": warned", strings.Contains(fmt.Sprint(out.Warnings), broken), true)
 	}
 }
 
@@ -40,8 +41,8 @@ func TestOneFaultDoesNotHideTheOwnersResource(t *testing.T) {
 	id := w.apply(`{}`).State.ID
 	w.restart()
 	w.Inject(awssim.Fault{Action: "GetResource", Kind: awssim.ServerError, Times: 1})
-	equal(t, "id", w.apply(`{"delaySeconds": 1}`).State.ID, id)
-	equal(t, "queues", len(w.Resources(queueType)), 1)
+	assert.Equal(t, "id", w.apply(`{"delaySeconds": 1}`).State.ID, id)
+	assert.Equal(t, "queues", len(w.Resources(queueType)), 1)
 }
 
 func TestAConflictingTokenLeadsToTheFirstRequest(t *testing.T) {
@@ -49,29 +50,29 @@ func TestAConflictingTokenLeadsToTheFirstRequest(t *testing.T) {
 	driver := cloudcontrol.New(w.Config(), queue, queueBinding)
 	create := func(spec string) lifecycle.Result {
 		result, err := driver.Create(t.Context(), lifecycle.CreateRequest{Spec: resource.MustJSON(spec), Token: "token"})
-		equal(t, "error", err, nil)
+		assert.Equal(t, "error", err, nil)
 		return result
 	}
 	first := create(`{}`)
-	equal(t, "while it is under way", create(`{"delaySeconds": 1}`).Pending, first.Pending)
+	assert.Equal(t, "while it is under way", create(`{"delaySeconds": 1}`).Pending, first.Pending)
 	w.clock.Advance(time.Minute)
-	equal(t, "once it has ended", create(`{"delaySeconds": 1}`).ID, w.Resources(queueType)[0].Identifier)
-	equal(t, "queues", len(w.Resources(queueType)), 1)
+	assert.Equal(t, "once it has ended", create(`{"delaySeconds": 1}`).ID, w.Resources(queueType)[0].Identifier)
+	assert.Equal(t, "queues", len(w.Resources(queueType)), 1)
 }
 
 func TestAConflictThatNamesNoRequestMakesNothing(t *testing.T) {
 	w := newWorld(t, queue, queueBinding)
 	w.Inject(awssim.Fault{Action: "CreateResource", Kind: awssim.Refuse, Code: "ClientTokenConflictException", Message: "used", Times: 1})
 	_, err := w.try("me", `{}`)
-	equal(t, "explained", strings.Contains(fmt.Sprint(err), "an earlier request may have made"), true)
-	equal(t, "creations", w.Count("CreateResource"), 1)
+	assert.Equal(t, "explained", strings.Contains(fmt.Sprint(err), "an earlier request may have made"), true)
+	assert.Equal(t, "creations", w.Count("CreateResource"), 1)
 }
 
 func TestACreationWhoseAnswerIsCutShortIsRepeated(t *testing.T) {
 	unsearchable(t, func(t *testing.T, w *world) {
 		w.Inject(awssim.Fault{Action: "CreateResource", Kind: awssim.CutShort, Times: 1})
-		equal(t, "id", w.apply(`{}`).State.ID, w.Resources(queueType)[0].Identifier)
-		equal(t, "queues", len(w.Resources(queueType)), 1)
+		assert.Equal(t, "id", w.apply(`{}`).State.ID, w.Resources(queueType)[0].Identifier)
+		assert.Equal(t, "queues", len(w.Resources(queueType)), 1)
 	})
 }
 
@@ -83,6 +84,6 @@ func TestOnlyTheTypesOwnARNTellsAPlace(t *testing.T) {
 	} {
 		_, err := w.engine.Run(t.Context(), engine.Request{Op: engine.OpDelete, ID: id})
 		_, elsewhere := errors.AsType[*lifecycle.PlaceError](err)
-		equal(t, id, elsewhere, refused)
+		assert.Equal(t, id, elsewhere, refused)
 	}
 }

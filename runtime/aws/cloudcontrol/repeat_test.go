@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/resource"
@@ -38,8 +39,8 @@ func TestRepeatedCreationMakesNoSecondResource(t *testing.T) {
 		id := w.apply(`{}`).State.ID
 		w.restart()
 		w.clock.Advance(35 * time.Hour)
-		equal(t, "id", w.apply(`{}`).State.ID, id)
-		equal(t, "queues", len(w.Resources(queueType)), 1)
+		assert.Equal(t, "id", w.apply(`{}`).State.ID, id)
+		assert.Equal(t, "queues", len(w.Resources(queueType)), 1)
 	})
 }
 
@@ -47,11 +48,11 @@ func TestLaggingReadDoesNotSpendTheToken(t *testing.T) {
 	unsearchable(t, func(t *testing.T, w *world) {
 		id := w.apply(`{}`).State.ID
 		w.refuseOnce("GetResource", "ResourceNotFoundException")
-		equal(t, "id", w.apply(`{}`).State.ID, id)
+		assert.Equal(t, "id", w.apply(`{}`).State.ID, id)
 
 		w.run(engine.Request{Op: engine.OpDelete, ID: id})
-		equal(t, "a real deletion does", w.apply(`{}`).State.ID != id, true)
-		equal(t, "queues", len(w.Resources(queueType)), 1)
+		assert.Equal(t, "a real deletion does", w.apply(`{}`).State.ID != id, true)
+		assert.Equal(t, "queues", len(w.Resources(queueType)), 1)
 	})
 }
 
@@ -59,9 +60,9 @@ func TestUnknownRequestDoesNotSpendTheToken(t *testing.T) {
 	unsearchable(t, func(t *testing.T, w *world) {
 		w.refuseOnce("GetResourceRequestStatus", "RequestTokenNotFoundException")
 		_, err := w.try("me", `{}`)
-		equal(t, "reported", strings.Contains(fmt.Sprint(err), "RequestTokenNotFoundException"), true)
+		assert.Equal(t, "reported", strings.Contains(fmt.Sprint(err), "RequestTokenNotFoundException"), true)
 		w.apply(`{}`)
-		equal(t, "queues", len(w.Resources(queueType)), 1)
+		assert.Equal(t, "queues", len(w.Resources(queueType)), 1)
 	})
 }
 
@@ -79,12 +80,12 @@ func TestFailedCreationIsNotRepeatedWhileItsResourceExists(t *testing.T) {
 				if text := fmt.Sprint(err); !strings.Contains(text, code) || !strings.Contains(text, id) || out.State.ID != "" {
 					t.Errorf("got %v and id %q, want an error that names %s and the queue, which it must not claim", err, out.State.ID, code)
 				}
-				equal(t, "queues after "+code, len(w.Resources(queueType)), 1)
+				assert.Equal(t, "queues after "+code, len(w.Resources(queueType)), 1)
 			}
 			w.run(engine.Request{Owner: "me", ID: id, Spec: resource.MustJSON(`{}`)})
 			w.run(engine.Request{Op: engine.OpDelete, ID: id})
 			w.apply(`{}`)
-			equal(t, "queues after a deletion and a new attempt", len(w.Resources(queueType)), 1)
+			assert.Equal(t, "queues after a deletion and a new attempt", len(w.Resources(queueType)), 1)
 		})
 	}
 }
@@ -93,11 +94,11 @@ func TestPlanWarnsWhereNoSearchWillFindTheResource(t *testing.T) {
 	warns := func(t *testing.T, w *world) bool {
 		req := engine.Request{Owner: "me", Spec: resource.MustJSON(`{}`)}
 		plan, err := w.engine.Plan(t.Context(), req)
-		equal(t, "error", err, nil)
+		assert.Equal(t, "error", err, nil)
 		return strings.Contains(fmt.Sprint(w.engine.Warnings(t.Context(), req, plan)), "Only its id")
 	}
-	equal(t, "warned of a searchable kind", warns(t, newWorld(t, queue, queueBinding)), false)
-	unsearchable(t, func(t *testing.T, w *world) { equal(t, "warned", warns(t, w), true) })
+	assert.Equal(t, "warned of a searchable kind", warns(t, newWorld(t, queue, queueBinding)), false)
+	unsearchable(t, func(t *testing.T, w *world) { assert.Equal(t, "warned", warns(t, w), true) })
 }
 
 // The manual names these limits.
@@ -105,12 +106,12 @@ func TestWhereOnlyTheIDPreventsASecondResource(t *testing.T) {
 	unsearchable(t, func(t *testing.T, w *world) {
 		id := w.apply(`{}`).State.ID
 		w.apply(`{"delaySeconds": 1}`)
-		equal(t, "queues after a change", len(w.Resources(queueType)), 2)
+		assert.Equal(t, "queues after a change", len(w.Resources(queueType)), 2)
 		w.clock.Advance(37 * time.Hour)
 		w.run(engine.Request{Owner: "me", ID: id, Spec: resource.MustJSON(`{}`)})
 		w.run(engine.Request{Op: engine.OpDelete, Owner: "me", Spec: resource.MustJSON(`{}`)})
-		equal(t, "queues after an apply with the id, and a deletion without", len(w.Resources(queueType)), 2)
+		assert.Equal(t, "queues after an apply with the id, and a deletion without", len(w.Resources(queueType)), 2)
 		w.apply(`{}`)
-		equal(t, "queues once the token has expired", len(w.Resources(queueType)), 3)
+		assert.Equal(t, "queues once the token has expired", len(w.Resources(queueType)), 3)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/resource"
@@ -16,18 +17,18 @@ func TestChildIsFoundUnderItsParent(t *testing.T) {
 	w := newWorld(t, route, routeBinding)
 	w.run(engine.Request{Owner: "other", Spec: resource.MustJSON(`{"api": "b"}`)})
 	id := w.apply(`{"api": "a", "weight": 1}`).State.ID
-	equal(t, "id after a change", w.apply(`{"api": "a", "weight": 2}`).State.ID, id)
+	assert.Equal(t, "id after a change", w.apply(`{"api": "a", "weight": 2}`).State.ID, id)
 	var listed []string
 	for live, err := range w.engine.List(t.Context(), resource.MustJSON(`{"api": "a", "weight": 9}`)) {
-		equal(t, "error", err, nil)
+		assert.Equal(t, "error", err, nil)
 		listed = append(listed, live.ID)
 	}
-	equal(t, "listed", strings.Join(listed, " "), id)
+	assert.Equal(t, "listed", strings.Join(listed, " "), id)
 
 	_, err := w.engine.Run(t.Context(), engine.Request{Op: engine.OpDelete, Owner: "me"})
-	equal(t, "a deletion without the parent names it", strings.Contains(fmt.Sprint(err), "searched for by api"), true)
+	assert.Equal(t, "a deletion without the parent names it", strings.Contains(fmt.Sprint(err), "searched for by api"), true)
 	w.run(engine.Request{Op: engine.OpDelete, Owner: "me", Spec: resource.MustJSON(`{"api": "a"}`)})
-	equal(t, "survivor", w.property(routeType, "Api"), `"b"`)
+	assert.Equal(t, "survivor", w.property(routeType, "Api"), `"b"`)
 }
 
 func TestRefusedListingDoesNotBlockACreation(t *testing.T) {
@@ -35,7 +36,7 @@ func TestRefusedListingDoesNotBlockACreation(t *testing.T) {
 	binding.ListBy = nil
 	w := newWorld(t, route, binding)
 	id := w.apply(`{"api": "a"}`).State.ID
-	equal(t, "id by the client token", w.apply(`{"api": "a"}`).State.ID, id)
+	assert.Equal(t, "id by the client token", w.apply(`{"api": "a"}`).State.ID, id)
 }
 
 func TestSearchSparesTheResourcesOfOtherOwners(t *testing.T) {
@@ -45,15 +46,15 @@ func TestSearchSparesTheResourcesOfOtherOwners(t *testing.T) {
 	}
 	id := w.apply(`{}`).State.ID
 	w.ResetCalls()
-	equal(t, "id", w.apply(`{}`).State.ID, id)
+	assert.Equal(t, "id", w.apply(`{}`).State.ID, id)
 	for _, call := range w.Calls() {
 		if call.Action == "GetResource" {
-			equal(t, "read", fmt.Sprint(call.Input["Identifier"]), id)
+			assert.Equal(t, "read", fmt.Sprint(call.Input["Identifier"]), id)
 		}
 	}
 
 	w.run(engine.Request{Owner: "heir", ID: id, TakeOver: true, Spec: resource.MustJSON(`{}`)})
-	equal(t, "id after a change of owner", w.run(engine.Request{Owner: "heir", Spec: resource.MustJSON(`{}`)}).State.ID, id)
+	assert.Equal(t, "id after a change of owner", w.run(engine.Request{Owner: "heir", Spec: resource.MustJSON(`{}`)}).State.ID, id)
 }
 
 func TestSearchSparesWhatHasLongHadNoOwner(t *testing.T) {
@@ -72,11 +73,11 @@ func TestSearchSparesWhatHasLongHadNoOwner(t *testing.T) {
 		w.clock.Advance(step.after)
 		w.ResetCalls()
 		_, err := w.engine.Plan(t.Context(), engine.Request{Owner: "heir", Spec: resource.MustJSON(`{}`)})
-		equal(t, "error", err, nil)
-		equal(t, fmt.Sprint("reads of search ", i), w.Count("GetResource"), step.reads)
+		assert.Equal(t, "error", err, nil)
+		assert.Equal(t, fmt.Sprint("reads of search ", i), w.Count("GetResource"), step.reads)
 	}
 	w.run(engine.Request{Owner: "heir", ID: id, Spec: resource.MustJSON(`{}`)})
-	equal(t, "id after an adoption", w.run(engine.Request{Owner: "heir", Spec: resource.MustJSON(`{}`)}).State.ID, id)
+	assert.Equal(t, "id after an adoption", w.run(engine.Request{Owner: "heir", Spec: resource.MustJSON(`{}`)}).State.ID, id)
 }
 
 func TestThrottledSearchGoesOnWhereItStopped(t *testing.T) {
@@ -95,5 +96,5 @@ func TestThrottledSearchGoesOnWhereItStopped(t *testing.T) {
 		return awssim.NoFault
 	})
 	w.apply(`{}`)
-	equal(t, "queues", len(w.Resources(queueType)), 16)
+	assert.Equal(t, "queues", len(w.Resources(queueType)), 16)
 }

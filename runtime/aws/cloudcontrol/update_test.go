@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -16,8 +17,8 @@ func TestUpdateThatCannotSucceedIsRefusedInThePlan(t *testing.T) {
 	spec := resource.MustJSON(`{"domain": "d", "zone": "a", "title": "one"}`)
 	first := w.run(engine.Request{Owner: "me", Spec: spec})
 	id := first.State.ID
-	equal(t, "an owner tag that could never change", w.property(projectType, "Tags"), "null")
-	equal(t, "adopted", w.run(engine.Request{Owner: "heir", ID: id, Spec: spec}).Plan.Action, lifecycle.ActionNone)
+	assert.Equal(t, "an owner tag that could never change", w.property(projectType, "Tags"), "null")
+	assert.Equal(t, "adopted", w.run(engine.Request{Owner: "heir", ID: id, Spec: spec}).Plan.Action, lifecycle.ActionNone)
 
 	renamed := spec.With("title", resource.String("two"))
 	_, err := w.engine.Plan(t.Context(), engine.Request{Owner: "me", ID: id, Spec: renamed})
@@ -25,13 +26,13 @@ func TestUpdateThatCannotSucceedIsRefusedInThePlan(t *testing.T) {
 		t.Errorf("got %v, want a refusal that names the change and the cause", err)
 	}
 	_, err = w.engine.Diff(engine.Request{Spec: spec.With("title", resource.Unknown())}, first.Live)
-	equal(t, "a value that may yet be the same", err, nil)
+	assert.Equal(t, "a value that may yet be the same", err, nil)
 	w.run(engine.Request{Owner: "me", ID: id, Spec: renamed, Ignore: []resource.Path{resource.PathOf("title")}})
 
 	replaced := w.run(engine.Request{Owner: "me", ID: id, Spec: renamed.With("zone", resource.String("b"))})
-	equal(t, "title after a replacement", w.property(projectType, "Title"), `"two"`)
+	assert.Equal(t, "title after a replacement", w.property(projectType, "Title"), `"two"`)
 	w.run(engine.Request{Op: engine.OpRelease, Owner: "me", ID: replaced.State.ID})
-	equal(t, "updates sent", w.Count("UpdateResource"), 0)
+	assert.Equal(t, "updates sent", w.Count("UpdateResource"), 0)
 }
 
 func TestRemovedScalarKeepsItsValue(t *testing.T) {
@@ -39,7 +40,7 @@ func TestRemovedScalarKeepsItsValue(t *testing.T) {
 	previous := resource.MustJSON(`{"delaySeconds": 5, "tags": [{"key": "a", "value": "1"}]}`)
 	w.run(engine.Request{Owner: "me", Spec: previous})
 	out := w.run(engine.Request{Owner: "me", Spec: resource.MustJSON(`{}`), Previous: previous})
-	equal(t, "delay", w.property(queueType, "DelaySeconds"), "5")
-	equal(t, "warned of", fmt.Sprint(w.engine.Lingering(out.Plan)), "[delaySeconds]")
-	equal(t, "a collection is cleared", w.property(queueType, "Tags"), `[{"Key":"facet:owner","Value":"me"}]`)
+	assert.Equal(t, "delay", w.property(queueType, "DelaySeconds"), "5")
+	assert.Equal(t, "warned of", fmt.Sprint(w.engine.Lingering(out.Plan)), "[delaySeconds]")
+	assert.Equal(t, "a collection is cleared", w.property(queueType, "Tags"), `[{"Key":"facet:owner","Value":"me"}]`)
 }

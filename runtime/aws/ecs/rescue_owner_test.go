@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/internal/evidence"
 	"github.com/facetgen/facet/runtime/internal/ability"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -39,11 +40,7 @@ func TestARescueNamesWhatMayUndoIt(t *testing.T) {
 			if err != nil || strings.Contains(said, "belongs to") != (c.wants != nil) || strings.Contains(said, "steady") {
 				t.Fatalf("got %q, %v", said, err)
 			}
-			for _, fragment := range c.wants {
-				if !strings.Contains(said, fragment) {
-					t.Errorf("no %q in %q", fragment, said)
-				}
-			}
+			assert.Contains(t, said, c.wants...)
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/internal/evidence"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -264,9 +265,7 @@ func TestARegistrationFailsAWaitUnlessALaterOneSucceeds(t *testing.T) {
 
 func TestTheManualListsEachCode(t *testing.T) {
 	manual, err := os.ReadFile("../../../docs/reference/waiters.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	for _, s := range slices.Concat(eventSignals, taskSignals) {
 		if code := cmp.Or(s.cause, otherEvent).Code; !strings.Contains(string(manual), "| `"+code+"` |") {
 			t.Errorf("waiters.md lacks %s", code)

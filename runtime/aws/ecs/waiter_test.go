@@ -11,6 +11,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/internal/ability"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/wait"
@@ -163,9 +164,7 @@ func TestSavedTasksGoWithTheirService(t *testing.T) {
 	}
 
 	_, err = new(services).DiagnoseFiles([]ability.SavedFile{{Name: "bad.json", JSON: []byte(`{"serviceArn": "a", "serviceName": "b", "events": 3}`)}})
-	if err == nil || !strings.Contains(err.Error(), "bad.json") {
-		t.Errorf("got %v, want an error that names the file", err)
-	}
+	assert.ErrorContains(t, err, "bad.json")
 }
 
 func TestTheServiceDeploymentDecidesATrafficShift(t *testing.T) {

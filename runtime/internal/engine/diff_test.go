@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -18,9 +19,7 @@ import (
 func paths(t *testing.T, texts ...string) (parsed []resource.Path) {
 	for _, text := range texts {
 		path, err := resource.ParsePath(text)
-		if err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, err)
 		parsed = append(parsed, path)
 	}
 	return parsed

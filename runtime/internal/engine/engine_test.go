@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -362,9 +363,7 @@ func TestGetAndListRetryAndDoubt(t *testing.T) {
 		return map[int]error{3: errThrottled}[calls]
 	}
 	for live, err := range c.engine().List(t.Context(), js(`{}`)) {
-		if err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, err)
 		ids += live.ID
 	}
 	if ids != "bc" {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
@@ -28,9 +29,7 @@ func TestLingering(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			eng := newCloud(true).engine()
 			plan, err := eng.Diff(engine.Request{Spec: js(tc.spec), Previous: js(tc.previous)}, &lifecycle.Live{ID: "w", Spec: js(tc.live)})
-			if err != nil {
-				t.Fatal(err)
-			}
+			foldertest.Must(t, err)
 			if got := fmt.Sprint(eng.Lingering(plan)); got != tc.want {
 				t.Errorf("got %s, want %s", got, tc.want)
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -51,9 +52,7 @@ func (c taggedBy) Traits() lifecycle.Traits { return lifecycle.Traits{Tags: c.fi
 func TestAMisspeltTagsFieldIsRefused(t *testing.T) {
 	c := newCloud(true)
 	_, err := engine.New(widget, taggedBy{c, "Tags"}, engine.Options{Clock: c.clock}).Run(t.Context(), apply(`{"name":"w"}`))
-	if err == nil || !strings.Contains(err.Error(), `Traits.Tags names "Tags"`) {
-		t.Errorf("got %v", err)
-	}
+	assert.ErrorContains(t, err, `Traits.Tags names "Tags"`)
 	c.expectWrites(t)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
@@ -20,9 +21,7 @@ type controller struct {
 func (c *controller) step(t *testing.T, req engine.Request, crash bool) (engine.Outcome, error) {
 	t.Helper()
 	var state engine.State
-	if err := json.Unmarshal(c.stored, &state); err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, json.Unmarshal(c.stored, &state))
 	before := c.clock.Now()
 	outcome, err := c.engine().Step(t.Context(), req, state)
 	if !c.clock.Now().Equal(before) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/plan"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -199,9 +200,7 @@ func TestMadeUpTypes(t *testing.T) {
 		check(!replaces(d), "no record", spec, live, d)
 
 		stored, err := p.Answers(plan.Input{Spec: spec}, live).MarshalJSON()
-		if err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, err)
 		recorded := plan.Input{Spec: spec, Previous: spec, Applied: spec, Answers: js(string(stored))}
 		d = p.Diff(recorded, live)
 		check(summary(d) == "" && len(d.Warnings) == 0, "a record", spec, live, d)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/record"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -13,9 +14,7 @@ import (
 // The fixture is never edited. Its digest was made with Python's hashlib.
 func TestVersion1OpensWhole(t *testing.T) {
 	text, err := os.ReadFile("testdata/version1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	r, err := record.Parse(text)
 	if err != nil || r.Text() != strings.TrimSpace(string(text)) {
 		t.Fatalf("got %s, %v", r.Text(), err)

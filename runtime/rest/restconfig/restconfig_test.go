@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/rest"
@@ -54,16 +55,10 @@ func TestCAFileIsTrusted(t *testing.T) {
 	server := httptest.NewTLSServer(http.NotFoundHandler())
 	defer server.Close()
 	file := filepath.Join(t.TempDir(), "ca.pem")
-	if err := os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
 	cfg, err := dial(t, fmt.Sprintf(`{"endpoint": %q, "caFile": %q}`, server.URL, file), lifecycle.ConnectOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	resp, err := (&http.Client{Transport: cfg.Transport}).Get(server.URL)
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	resp.Body.Close()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
@@ -149,11 +150,7 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 	markdown := Markdown(compare(t, "maxLength: 63", `maxLength: 63, pattern: "^(a|<b>)*_x_$", deprecated: "Use [x](y).\n\n# Now"`))
 	var html strings.Builder
 	foldertest.Must(t, goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(markdown), &html))
-	for _, cell := range []string{"<td>must now match ^(a|&lt;b&gt;)*_x_$</td>", "<td>is now deprecated: Use [x](y). # Now</td>", "1 breaking, 1 compatible."} {
-		if !strings.Contains(html.String(), cell) {
-			t.Errorf("no %s in\n%s", cell, &html)
-		}
-	}
+	assert.Contains(t, html.String(), "<td>must now match ^(a|&lt;b&gt;)*_x_$</td>", "<td>is now deprecated: Use [x](y). # Now</td>", "1 breaking, 1 compatible.")
 }
 
 func TestMarkdownFitsInAComment(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/facetgen/facet/generator/internal/cli"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
 func TestPreviewFollowsItsSource(t *testing.T) {
@@ -28,9 +29,7 @@ func TestPreviewFollowsItsSource(t *testing.T) {
 			return os.WriteFile(filepath.Join(out, "index.html"), text, 0o600)
 		}}}
 		save := func(name, text string) {
-			if err := os.WriteFile(filepath.Join(source, name), []byte(text), 0o600); err != nil {
-				t.Fatal(err)
-			}
+			foldertest.Must(t, os.WriteFile(filepath.Join(source, name), []byte(text), 0o600))
 			time.Sleep(5 * time.Second)
 			synctest.Wait()
 		}

@@ -2,7 +2,6 @@ package sdk
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,29 +9,21 @@ import (
 
 	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/generator/internal/model/sdkdesc"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
 var depot = sdkdesc.Source{Package: "example.com/shop/depot", Version: "v1.0.0", Files: os.DirFS("../../model/sdkdesc/testdata/depot")}
 
 func TestDraftLoadsAsItIs(t *testing.T) {
 	draft, err := Resource(depot, "Crate", Operations{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	goldie.New(t).Assert(t, "crate", draft.YAML)
 
 	description, err := depot.Extract(draft.Operations)
-	if err != nil {
-		t.Fatal(err)
-	}
-	dir := t.TempDir()
-	for name, data := range map[string][]byte{
-		"provider.yaml": []byte("{facet: 1, provider: shop, version: 1}"), "depot.sdk.json": description.Bytes(), draft.File: draft.YAML,
-	} {
-		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	foldertest.Must(t, err)
+	dir := foldertest.Write(t, t.TempDir(), foldertest.Files{
+		"provider.yaml": "{facet: 1, provider: shop, version: 1}", "depot.sdk.json": string(description.Bytes()), draft.File: string(draft.YAML),
+	})
 	if _, resources, diags := loader.LoadAll(dir); len(diags) > 0 || len(resources[0].Binding.SDK.Updates) != 2 {
 		t.Fatalf("the draft does not load with both updates:\n%v", diags)
 	}

@@ -6,6 +6,7 @@ import (
 	"testing/fstest"
 
 	"github.com/facetgen/facet/generator/internal/model/sdkdesc"
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
@@ -60,11 +61,7 @@ func expectDraft(t *testing.T, source sdkdesc.Source, name string, fragments ...
 		t.Errorf("%s does not load:\n%s", name, diags.Text())
 	}
 	text := strings.Join(strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(string(draft.YAML))), " ")
-	for _, fragment := range fragments {
-		if !strings.Contains(text, fragment) {
-			t.Errorf("no %q in\n%.3000s", fragment, draft.YAML)
-		}
-	}
+	assert.Contains(t, text, fragments...)
 	return text
 }
 

@@ -2,14 +2,13 @@ package binding_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/internal/diag"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
 const queueDocument = `resource: lab.Queue
@@ -35,12 +34,7 @@ fields:
 `
 
 func loadDocument(t *testing.T, text string) ([]*model.Resource, diag.List) {
-	dir := t.TempDir()
-	for name, content := range map[string]string{"provider.yaml": "facet: 1\nprovider: lab\nversion: 1\n", "resource.yaml": text} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	dir := foldertest.Write(t, t.TempDir(), foldertest.Files{"provider.yaml": "facet: 1\nprovider: lab\nversion: 1\n", "resource.yaml": text})
 	_, resources, diags := loader.LoadAll(dir)
 	return resources, diags
 }

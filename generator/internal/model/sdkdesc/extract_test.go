@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/sebdah/goldie/v2"
+
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
 var depot = Source{Package: "example.com/shop/depot", Files: os.DirFS("testdata/depot")}
@@ -15,9 +17,7 @@ var depot = Source{Package: "example.com/shop/depot", Files: os.DirFS("testdata/
 // e2e/goclient compiles what is generated from it against the package itself.
 func TestExtract(t *testing.T) {
 	d, err := depot.Extract(depot.Operations())
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	goldie.New(t, goldie.WithFixtureDir("testdata/schema"), goldie.WithNameSuffix(".sdk.json")).Assert(t, "depot", d.Bytes())
 	if again, err := Parse(d.Bytes()); err != nil || !reflect.DeepEqual(again, d) {
 		t.Errorf("the file reads back as %+v, %v", again, err)
@@ -26,9 +26,7 @@ func TestExtract(t *testing.T) {
 
 func TestExtractKeepsOnlyWhatTheOperationsReach(t *testing.T) {
 	d, err := depot.Extract([]string{"UpdateCrate", "UpdateCrate"})
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	want := map[string]Members{
 		"UpdateCrateInput":  {"CrateName": "*string required", "Size": "*types.Size"},
 		"UpdateCrateOutput": {},

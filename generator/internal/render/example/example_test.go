@@ -16,6 +16,7 @@ import (
 	"github.com/facetgen/facet/generator/internal/loader"
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/generator/internal/targettest"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/internal/testkit/specgen"
 	"github.com/facetgen/facet/runtime/resource"
 )
@@ -34,9 +35,7 @@ func load(t *testing.T, text string) *model.Resource {
 	t.Helper()
 	schema, _ := loader.OpenSettings("provider.yaml", []byte("{facet: 1, provider: shop, version: 1.0.0}"))
 	r, diags := schema.LoadText("resource.yaml", []byte(text))
-	if diags.HasErrors() {
-		t.Fatal(diags)
-	}
+	foldertest.Must(t, diags.Err())
 	return r
 }
 

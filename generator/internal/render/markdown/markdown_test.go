@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"github.com/facetgen/facet/generator/internal/model/names"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
 func TestProseStaysText(t *testing.T) {
@@ -24,9 +25,7 @@ func TestProseStaysText(t *testing.T) {
 		}
 		text = strings.TrimSpace(text)
 		var page bytes.Buffer
-		if err := renderer.Convert([]byte(Escape(text)), &page); err != nil {
-			t.Fatal(err)
-		}
+		foldertest.Must(t, renderer.Convert([]byte(Escape(text)), &page))
 		body := strings.NewReplacer("<p>", " ", "</p>", " ", "<br>", " ").Replace(page.String())
 		if strings.Contains(body, "<") || names.OneLine(html.UnescapeString(body)) != names.OneLine(text) {
 			t.Fatalf("%q, escaped as %q, renders as %q", text, Escape(text), &page)

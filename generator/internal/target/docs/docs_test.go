@@ -33,9 +33,7 @@ func generate(t *testing.T, env target.Env) (map[string]string, error) {
 
 func TestGolden(t *testing.T) {
 	files, err := generate(t, target.Env{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	for _, name := range []string{"README.md", "desk/README.md", "stock/shelf/pulumi.md", "stock/shelf/kubeform.md", "stock/shelf/go.md"} {
 		goldie.New(t).Assert(t, strings.ReplaceAll(name, "/", "_"), []byte(files["docs/"+name]))
 	}
@@ -127,9 +125,7 @@ func TestAnyTextStaysText(t *testing.T) {
 			w := &writer{}
 			w.block(block)
 			var out bytes.Buffer
-			if err := parser.Convert(w.out, &out); err != nil {
-				t.Fatal(err)
-			}
+			foldertest.Must(t, parser.Convert(w.out, &out))
 			got := ownTags.ReplaceAllString(out.String(), "")
 			if strings.Contains(got, "<") || html.UnescapeString(got) != want || bytes.Contains(w.out, []byte("{{")) {
 				t.Fatalf("%+v is written as\n%s\nand read as\n%s", text, w.out, &out)

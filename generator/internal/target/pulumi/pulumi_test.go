@@ -13,6 +13,7 @@ import (
 	"github.com/facetgen/facet/generator/internal/target"
 	"github.com/facetgen/facet/generator/internal/target/pulumi"
 	"github.com/facetgen/facet/generator/internal/targettest"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 )
 
 const fixtures = "../../../../golden/testdata/schemas/"
@@ -24,18 +25,14 @@ func generate(t *testing.T, dir string, edit func([]*model.Resource) []*model.Re
 		resources = edit(resources)
 	}
 	files, err := targettest.Run(pulumi.New, env, resources)
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	return files
 }
 
 func bind(t *testing.T, files []target.File) *schema.Package {
 	t.Helper()
 	var spec schema.PackageSpec
-	if err := json.Unmarshal(files[0].Data, &spec); err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, json.Unmarshal(files[0].Data, &spec))
 	bound, diagnostics, err := schema.BindSpec(spec, schema.NewNullLoader(), schema.ValidationOptions{})
 	if err != nil || len(diagnostics) > 0 {
 		t.Fatalf("BindSpec: %v %v", err, diagnostics.Errs())
@@ -91,9 +88,7 @@ func TestExamplesStandInTheRegistrysMarkers(t *testing.T) {
 
 func TestPropertyNamedLikeItsClassIsRenamedForCSharp(t *testing.T) {
 	var spec schema.PackageSpec
-	if err := json.Unmarshal(generate(t, fixtures+"awkward", nil)[0].Data, &spec); err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, json.Unmarshal(generate(t, fixtures+"awkward", nil)[0].Data, &spec))
 	var csharp struct{ Name string }
 	property := spec.Resources["facet-odd-names:lambda/unitTest:UnitTest"].Properties["unitTest"]
 	if err := json.Unmarshal(property.Language["csharp"], &csharp); err != nil || csharp.Name != "UnitTestValue" {

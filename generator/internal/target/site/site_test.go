@@ -12,6 +12,7 @@ import (
 	"github.com/facetgen/facet/generator/internal/render/reference"
 	"github.com/facetgen/facet/generator/internal/target"
 	"github.com/facetgen/facet/generator/internal/targettest"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/templates"
 )
 
@@ -21,9 +22,7 @@ func generate(t *testing.T, fixture string, overrides fs.FS) map[string]string {
 	env, resources := targettest.Load(t, "../../../../golden/testdata/schemas/"+fixture)
 	env.Templates = overrides
 	made, err := targettest.Run(New, env, resources)
-	if err != nil {
-		t.Fatal(err)
-	}
+	foldertest.Must(t, err)
 	files := targettest.Texts(made, "site/")
 	for _, r := range resources {
 		views := reference.Resource(r, env.ImportPath)

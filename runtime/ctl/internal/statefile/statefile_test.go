@@ -11,34 +11,21 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/record"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func read(t testing.TB, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	must(t, err)
-	return string(text)
-}
-
 func holding(t testing.TB, text string) string {
 	path := filepath.Join(t.TempDir(), "state.json")
-	must(t, os.WriteFile(path, []byte(text), 0o666))
+	foldertest.Must(t, os.WriteFile(path, []byte(text), 0o666))
 	return path
 }
 
 func locked(t testing.TB, path string) *File {
 	t.Helper()
 	f, err := Lock(t.Context(), path, "aws", func() { t.Error("it had to wait") })
-	must(t, err)
+	foldertest.Must(t, err)
 	t.Cleanup(f.Close)
 	return f
 }
@@ -49,9 +36,9 @@ func entry(name string) Entry {
 
 // testdata/version1.json is what users have stored, so it must never be changed.
 func TestTheFirstVersionIsReadAndWrittenWhole(t *testing.T) {
-	fixture := read(t, "testdata/version1.json")
+	fixture := foldertest.ReadFile(t, "testdata/version1.json")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(fixture)
-	must(t, err)
+	foldertest.Must(t, err)
 	for name, text := range map[string]string{
 		"as written": fixture, "from Notepad": "\ufeff" + strings.ReplaceAll(fixture, "\n", "\r\n"), "from PowerShell": utf16,
 	} {
@@ -61,16 +48,16 @@ func TestTheFirstVersionIsReadAndWrittenWhole(t *testing.T) {
 		if len(got) != 2 || !got[0].KeepOnDelete || got[0].Record.Place.Account != "012345678901" || got[1].Record.Creation.Token != "3f9a" {
 			t.Fatalf("%s: got %+v", name, got)
 		}
-		must(t, f.Put(entry("extra")))
-		must(t, f.Put(Entry{Key: entry("extra").Key}))
-		if written := read(t, path); written != fixture {
+		foldertest.Must(t, f.Put(entry("extra")))
+		foldertest.Must(t, f.Put(Entry{Key: entry("extra").Key}))
+		if written := foldertest.ReadFile(t, path); written != fixture {
 			t.Errorf("%s: it was written as:\n%s", name, written)
 		}
 	}
 }
 
 func TestWhatIsRefusedIsLeftAsItIs(t *testing.T) {
-	fixture := read(t, "testdata/version1.json")
+	fixture := foldertest.ReadFile(t, "testdata/version1.json")
 	with := func(old, replacement string) string { return strings.Replace(fixture, old, replacement, 1) }
 	cases := map[string]string{
 		"":                                "the file is empty",
@@ -98,7 +85,7 @@ func TestWhatIsRefusedIsLeftAsItIs(t *testing.T) {
 		path := holding(t, text)
 		_, err := Lock(t.Context(), path, "aws", nil)
 		files, _ := os.ReadDir(filepath.Dir(path))
-		if !strings.Contains(fmt.Sprint(err), want) || read(t, path) != text || len(files) != 1 {
+		if !strings.Contains(fmt.Sprint(err), want) || foldertest.ReadFile(t, path) != text || len(files) != 1 {
 			t.Errorf("got %v, want %q, and left %v, for:\n%s", err, want, files, text)
 		}
 	}
@@ -110,20 +97,20 @@ func TestALinkStaysALinkAndSharesTheLock(t *testing.T) {
 	}
 	dir := t.TempDir()
 	link, target := filepath.Join(dir, "link.json"), filepath.Join(dir, "kept", "state.json")
-	must(t, os.Mkdir(filepath.Dir(target), 0o777))
-	must(t, os.Symlink("kept/state.json", link))
+	foldertest.Must(t, os.Mkdir(filepath.Dir(target), 0o777))
+	foldertest.Must(t, os.Symlink("kept/state.json", link))
 	first := locked(t, link)
 	second, err := Lock(t.Context(), target, "aws", func() {
-		must(t, first.Put(entry("web")))
+		foldertest.Must(t, first.Put(entry("web")))
 		first.Close()
 	})
-	must(t, err)
+	foldertest.Must(t, err)
 	defer second.Close()
 	if len(second.Entries()) != 1 {
 		t.Error("the second run did not wait, or did not read what the first wrote meanwhile")
 	}
 	info, err := os.Stat(target)
-	must(t, err)
+	foldertest.Must(t, err)
 	if _, err := os.Readlink(link); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the link: %v; the mode: %s", err, info.Mode())
 	}
@@ -148,14 +135,14 @@ func TestEachPutIsOnTheDiskWhenItReturns(t *testing.T) {
 
 // BenchmarkPut saves one change among 300 entries. Creating a resource takes three or four.
 func BenchmarkPut(b *testing.B) {
-	f := locked(b, holding(b, read(b, "testdata/version1.json")))
+	f := locked(b, holding(b, foldertest.ReadFile(b, "testdata/version1.json")))
 	web := f.Entries()[0]
 	for i := range 300 {
 		web.Name, web.Record.ID = fmt.Sprint("web", i), fmt.Sprint("prod/web", i)
-		must(b, f.Put(web))
+		foldertest.Must(b, f.Put(web))
 	}
 	for i := int64(0); b.Loop(); i++ {
 		web.Record.Applied = web.Record.Applied.With("desiredCount", resource.Int(i))
-		must(b, f.Put(web))
+		foldertest.Must(b, f.Put(web))
 	}
 }

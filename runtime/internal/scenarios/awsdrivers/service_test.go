@@ -10,6 +10,7 @@ import (
 	sdk "github.com/aws/aws-sdk-go-v2/service/ecs"
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/out/aws/go/ecs"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/internal/ability"
@@ -107,9 +108,7 @@ func TestARefusalUnderCodeDeployIsSpeltForTheFrontEnd(t *testing.T) {
 			_, planned := w.serviceEngine().Plan(w.Context(), req)
 			_, applied := w.serviceEngine().Run(w.Context(), req)
 			for _, err := range []error{stored, planned, applied} {
-				if err == nil || !strings.Contains(err.Error(), "ignore changes to "+want+" here") {
-					w.Errorf("got %v, want %s", err, want)
-				}
+				assert.ErrorContains(w, err, "ignore changes to "+want+" here")
 			}
 		}
 	})

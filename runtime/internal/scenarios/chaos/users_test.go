@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/internal/engine"
@@ -44,9 +45,7 @@ type users struct {
 func newUsers(w *world) *users {
 	u := &users{world: w, identifier: pick(w, "Name", "Id")}
 	for _, sim := range []*awssim.Simulator{w.sim, w.sim.InAccount(otherAccount)} {
-		if err := sim.RegisterType(fmt.Appendf(nil, userSchema, u.identifier)); err != nil {
-			w.t.Fatal(err)
-		}
+		foldertest.Must(w.t, sim.RegisterType(fmt.Appendf(nil, userSchema, u.identifier)))
 	}
 	return u
 }

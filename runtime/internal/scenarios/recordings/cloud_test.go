@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	jsonpatch "github.com/evanphx/json-patch/v5"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -163,11 +164,11 @@ func (c *cloud) create() engine.Request {
 func (c *cloud) apply(req engine.Request) engine.Request {
 	c.t.Helper()
 	out, err := c.engine.Run(c.t.Context(), req)
-	must(c.t, err)
+	foldertest.Must(c.t, err)
 	stored, err := json.Marshal(out.State)
-	must(c.t, err)
+	foldertest.Must(c.t, err)
 	var state engine.State
-	must(c.t, json.Unmarshal(stored, &state))
+	foldertest.Must(c.t, json.Unmarshal(stored, &state))
 	req.Record = state.Record
 	return req
 }
@@ -175,7 +176,7 @@ func (c *cloud) apply(req engine.Request) engine.Request {
 func (c *cloud) plan(req engine.Request) *lifecycle.Plan {
 	c.t.Helper()
 	plan, err := c.engine.Plan(c.t.Context(), req)
-	must(c.t, err)
+	foldertest.Must(c.t, err)
 	return plan
 }
 

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/facetgen/facet/internal/testkit/corpus"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/internal/wire"
 	"github.com/facetgen/facet/runtime/resource"
@@ -44,12 +45,12 @@ func pairs(t *testing.T) []*pair {
 		return loaded
 	}
 	text, err := os.ReadFile(corpus.Path(t, "cloudcontrol-reads", "pairs.jsonl"))
-	must(t, err)
+	foldertest.Must(t, err)
 	var all []*pair
 	var schemas []string
 	for line := range bytes.Lines(text) {
 		p := &pair{}
-		must(t, json.Unmarshal(line, p))
+		foldertest.Must(t, json.Unmarshal(line, p))
 		all, schemas = append(all, p), append(schemas, corpus.Path(t, "cloudformation", strings.ReplaceAll(p.Type, "::", "_")+".json"))
 	}
 	slices.Sort(schemas)
@@ -68,14 +69,14 @@ func pairs(t *testing.T) []*pair {
 func importKinds(t *testing.T, schemas []string) map[string]*kind {
 	// Go's test cache sees only the files that this process looks at.
 	for _, layer := range []string{"importer", "loader", "model", "testkit"} {
-		must(t, filepath.WalkDir(filepath.Join(generatorDir, layer), func(_ string, _ fs.DirEntry, err error) error { return err }))
+		foldertest.Must(t, filepath.WalkDir(filepath.Join(generatorDir, layer), func(_ string, _ fs.DirEntry, err error) error { return err }))
 	}
 	describe := exec.CommandContext(t.Context(), "go", append([]string{"run", generatorDir + "/testkit/describe"}, schemas...)...)
 	describe.Stderr = t.Output()
 	text, err := describe.Output()
-	must(t, err)
+	foldertest.Must(t, err)
 	var all []*kind
-	must(t, json.Unmarshal(text, &all))
+	foldertest.Must(t, json.Unmarshal(text, &all))
 	kinds := map[string]*kind{}
 	for _, k := range all {
 		places := map[string][]string{}
@@ -108,12 +109,5 @@ func (k *kind) declareValue(t *resource.Type, v resource.Value) resource.Value {
 	default: // CloudFormation converts scalars, as the codec does
 		alone := &resource.Object{Fields: []*resource.Field{{Name: "v", Type: *t}}}
 		return k.codec.Decode(alone, resource.Value{}.With("V", v)).Get("v")
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

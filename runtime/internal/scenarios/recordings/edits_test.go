@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/wire"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -15,7 +16,7 @@ func TestEachEditShows(t *testing.T) {
 	eachPair(t, "", func(t *testing.T, c *cloud) {
 		req := c.create()
 		live, err := c.engine.Get(t.Context(), c.id)
-		must(t, err)
+		foldertest.Must(t, err)
 		for _, e := range c.edits(live.Spec) {
 			if e.ofLive.IsSet() {
 				counts[e.sort]++

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/engine"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
@@ -61,9 +62,9 @@ func TestGetGivesAValidSpecThatPlansNothing(t *testing.T) {
 	eachPair(t, "", func(t *testing.T, c *cloud) {
 		c.set(c.Live)
 		live, err := c.engine.Get(t.Context(), c.id)
-		must(t, err)
+		foldertest.Must(t, err)
 		spec := c.engine.Inputs(live)
-		must(t, c.Descriptor.Validate(spec))
+		foldertest.Must(t, c.Descriptor.Validate(spec))
 		if plan := c.plan(engine.Request{Owner: "me", ID: c.id, Spec: spec}); plan.Action != lifecycle.ActionNone || withholds(plan) {
 			t.Errorf("planned to %s: %v %v", plan.Action, plan.Changes, plan.Warnings)
 		}
@@ -74,7 +75,7 @@ func TestAPlaceholderIsNeverSent(t *testing.T) {
 	eachPair(t, "AWS__Lambda__LayerVersion", func(t *testing.T, c *cloud) {
 		c.set(c.Live)
 		live, err := c.engine.Get(t.Context(), c.id)
-		must(t, err)
+		foldertest.Must(t, err)
 		adopted := c.apply(engine.Request{Owner: "me", ID: c.id, Spec: c.engine.Inputs(live)})
 		unfilled := adopted.Spec
 		adopted.Spec = unfilled.With("content", c.spec.Get("content"))
@@ -94,7 +95,7 @@ func TestAnIgnoredUpdateFails(t *testing.T) {
 	eachPair(t, "", func(t *testing.T, c *cloud) {
 		req := c.create()
 		live, err := c.engine.Get(t.Context(), c.id)
-		must(t, err)
+		foldertest.Must(t, err)
 		tried := map[string]bool{}
 		for _, e := range c.edits(live.Spec) {
 			changed := req

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/aws/cloudcontrol"
 	"github.com/facetgen/facet/runtime/internal/engine"
@@ -20,9 +21,9 @@ func TestTheSimulatorsQueuesReadAsRecorded(t *testing.T) {
 		sim := awssim.New(awssim.Options{Now: clock.Now, Account: strings.Split(c.Live.Get("Arn").AsString(), ":")[4]})
 		simulated := engine.New(c.Descriptor, cloudcontrol.New(sim.Config(), c.Descriptor, c.Binding), engine.Options{Clock: clock})
 		_, err := simulated.Run(t.Context(), engine.Request{Owner: "me", Spec: c.spec.With("queueName", c.Live.Get("QueueName"))})
-		must(t, err)
+		foldertest.Must(t, err)
 		text, err := json.Marshal(sim.Resources(c.Type)[0].Properties)
-		must(t, err)
+		foldertest.Must(t, err)
 		// The tags hold the owner, and have no order.
 		got, want := resource.MustJSON(string(text)).With("Tags", resource.Value{}), c.Live.With("Tags", resource.Value{})
 		if !got.Equal(want) {

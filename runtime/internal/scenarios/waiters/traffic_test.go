@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/aws/aws-sdk-go-v2/service/ecs"
 
+	"github.com/facetgen/facet/internal/testkit/assert"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 	"github.com/facetgen/facet/runtime/lifecycle"
 )
@@ -45,11 +46,7 @@ func TestAWaitLastsThroughEachTrafficShift(t *testing.T) {
 			if took := time.Since(began); took < c.lasts || took > c.lasts+90*time.Second || !w.web().Steady || w.Count("ListServiceDeployments") != 1 {
 				w.Errorf("took %s and %d listings, and left %+v", took, w.Count("ListServiceDeployments"), w.web())
 			}
-			for _, stage := range c.stages {
-				if !strings.Contains(said.String(), stage) {
-					w.Errorf("the progress lacks %q:\n%s", stage, &said)
-				}
-			}
+			assert.Contains(w, said.String(), c.stages...)
 		})
 	}
 }
