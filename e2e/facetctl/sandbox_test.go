@@ -2,8 +2,6 @@ package facetctl
 
 import (
 	"bufio"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,16 +12,7 @@ import (
 
 // sandbox starts the real program in dir, and returns the lines that it tells a newcomer to paste and to try.
 func sandbox(t *testing.T, dir string, args ...string) (exports string, tour []string) {
-	cmd := exec.Command(harness.Command(t, "facetctl"), append([]string{"sandbox", "--speed", "100"}, args...)...)
-	cmd.Dir, cmd.Env = dir, harness.Env()
-	output, err := cmd.StdoutPipe()
-	harness.Must(t, err)
-	cmd.Stderr = cmd.Stdout
-	harness.Must(t, cmd.Start())
-	t.Cleanup(func() {
-		harness.Must(t, cmd.Process.Signal(os.Interrupt))
-		harness.Must(t, cmd.Wait())
-	})
+	output := harness.Sandbox(t, dir, append([]string{"--speed", "100"}, args...)...)
 	exports = "export AWS_PROFILE=work AWS_ENDPOINT_URL_ECS=http://127.0.0.1:1\n" // the shell of someone who uses AWS
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		switch line := strings.TrimSpace(lines.Text()); {

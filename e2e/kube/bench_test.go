@@ -37,7 +37,8 @@ func BenchmarkThousandObjects(b *testing.B) {
 				w.create(k.manifest(fmt.Sprint("web-", i)))
 			}
 		}
-		metrics, start := freeAddress(b), time.Now()
+		metrics, _ := harness.FreeAddress(b)
+		start := time.Now()
 		controller := w.start("--poll", "5s", "--resync", resync.String(), "--metrics-address", metrics)
 		for ready := 0; ready < objects; ready = w.sum(metrics, `^facet_objects.*phase="Running"`) {
 			if time.Since(start) > 20*time.Minute {

@@ -52,7 +52,7 @@ func (w *world) startReplica(container corev1.Container) replica {
 	r := replica{addresses: map[string]string{}}
 	args := strings.Join(container.Args, " ")
 	for _, port := range container.Ports {
-		r.addresses[port.Name] = freeAddress(w)
+		r.addresses[port.Name], _ = harness.FreeAddress(w)
 		args = strings.Replace(args, fmt.Sprint("=:", port.ContainerPort), "="+r.addresses[port.Name], 1)
 	}
 	if strings.Contains(args, "=:") {
@@ -162,10 +162,4 @@ func (w *world) serves(address string, patterns ...string) (body string) {
 		return matches(body, patterns...)
 	})
 	return body
-}
-
-func freeAddress(t testing.TB) string {
-	address, err := harness.FreeAddress()
-	harness.Must(t, err)
-	return address
 }

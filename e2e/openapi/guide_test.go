@@ -28,7 +28,7 @@ func TestTheStartPageAndItsGuide(t *testing.T) {
 		gitea = fmt.Sprintf(`chown -R 65534 server; exec env HOME="$PWD/server" USER=nobody setpriv --reuid=65534 --regid=65534 --clear-groups %q "$@"`, filepath.Join(dir, "gitea"))
 	}
 	reader.Provide("gitea", gitea)
-	_, port := freeAddress(t)
+	_, port := harness.FreeAddress(t)
 	reader.Instead = []string{"3000", port, `FACET="$PWD"`, fmt.Sprintf("FACET=%q", harness.Root())}
 	reader.Env = pulumitest.Env(t, pulumitest.CLI(t), "CHECKPOINT_DISABLE=1", "TF_CLI_ARGS=-no-color")
 	reader.Follow("start/own-api.md")

@@ -13,11 +13,11 @@ import (
 
 func startPrefect(t *testing.T) *server {
 	t.Helper()
-	address, port := freeAddress(t)
+	address, port := harness.FreeAddress(t)
 	s := &server{url: "http://" + address, basePath: "/api", isSerial: true, authorization: "Basic " + base64.StdEncoding.EncodeToString([]byte("boss:boss-password"))}
 	s.env = []string{"PREFECT_ENDPOINT=" + s.url, "PREFECT_USERNAME=boss", "PREFECT_PASSWORD=boss-password"}
 	dir := t.TempDir()
-	serve(t, dir, []string{"PREFECT_HOME=" + dir, "DO_NOT_TRACK=1", "PREFECT_SERVER_API_AUTH_STRING=boss:boss-password"}, s.url+"/api/health",
+	harness.Serve(t, dir, []string{"PREFECT_HOME=" + dir, "DO_NOT_TRACK=1", "PREFECT_SERVER_API_AUTH_STRING=boss:boss-password"}, s.url+"/api/health",
 		harness.Tools("servers", "bin", "prefect"), "server", "start", "--host", "127.0.0.1", "--port", port, "--no-ui", "--no-services", "--analytics-off")
 	return s
 }
@@ -90,10 +90,10 @@ func TestPrefectWithNoCorrection(t *testing.T) {
 func TestMeilisearchWithAShortLayer(t *testing.T) {
 	t.Parallel()
 	const key = "a-master-key-for-tests"
-	address, _ := freeAddress(t)
+	address, _ := harness.FreeAddress(t)
 	s := &server{url: "http://" + address, authorization: "Bearer " + key}
 	s.env = []string{"MEILISEARCH_ENDPOINT=" + s.url, "MEILISEARCH_TOKEN=" + key}
-	serve(t, t.TempDir(), nil, s.url+"/health", harness.Tools("servers", "bin", "meilisearch"), "--no-analytics", "--http-addr", address, "--master-key", key)
+	harness.Serve(t, t.TempDir(), nil, s.url+"/health", harness.Tools("servers", "bin", "meilisearch"), "--no-analytics", "--http-addr", address, "--master-key", key)
 	binary := newProject(t, "meilisearch", harness.Corpus(t, "openapi", "meilisearch-1.5.0.yaml"), "testdata/meilisearch").build(t, "facetctl", "facetctl")
 	s.settle = func(t *testing.T) {
 		harness.Must(t, harness.Poll(func() error {

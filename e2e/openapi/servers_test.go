@@ -4,10 +4,8 @@ package openapi_test
 import (
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -71,30 +69,6 @@ func (s *server) download(t *testing.T, path string) string {
 	return file
 }
 
-func freeAddress(t *testing.T) (address, port string) {
-	t.Helper()
-	address, err := harness.FreeAddress()
-	harness.Must(t, err)
-	_, port, _ = net.SplitHostPort(address)
-	return address, port
-}
-
-// serve starts a program, and waits until the URL answers.
-func serve(t *testing.T, dir string, env []string, url string, command ...string) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Dir, cmd.Env = dir, harness.Env(env...)
-	harness.Must(t, cmd.Start())
-	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
-	harness.Must(t, harness.Poll(func() error {
-		resp, err := http.Get(url)
-		if err != nil {
-			return err
-		}
-		return resp.Body.Close()
-	}))
-}
-
 const giteaSettings = `WORK_PATH = %[1]s
 RUN_USER = %[2]s
 [server]
@@ -130,7 +104,7 @@ func startGitea(t *testing.T) *server {
 		harness.Run(t, dir, nil, "cp", binary, dir)
 		user, command = "nobody", []string{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", filepath.Join(dir, "gitea")}
 	}
-	address, port := freeAddress(t)
+	address, port := harness.FreeAddress(t)
 	harness.Write(t, filepath.Join(dir, "app.ini"), fmt.Sprintf(giteaSettings, dir, user, port))
 	harness.Run(t, dir, nil, "chown", "-R", user, dir)
 	command = append(command, "--config", filepath.Join(dir, "app.ini"))
@@ -143,6 +117,6 @@ func startGitea(t *testing.T) *server {
 	token := strings.TrimSpace(run("admin user generate-access-token --username boss --scopes all --raw"))
 	s := &server{url: "http://" + address, basePath: "/api/v1", authorization: "token " + token, token: token}
 	s.env = []string{"GITEA_ENDPOINT=" + s.url, "GITEA_TOKEN=" + token}
-	serve(t, dir, env, s.url+"/api/healthz", append(command, "web")...)
+	harness.Serve(t, dir, env, s.url+"/api/healthz", append(command, "web")...)
 	return s
 }

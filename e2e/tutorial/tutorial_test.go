@@ -3,8 +3,6 @@ package tutorial
 
 import (
 	"encoding/json"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -27,15 +25,7 @@ func schemaOf(t *testing.T, typeName string) string {
 
 // sandbox starts the real program, and returns the variables that lead to it.
 func sandbox(t *testing.T, dir string) (env []string) {
-	cmd := exec.Command(harness.Command(t, "facetctl"), "sandbox", "--type", "types", "--speed", "200", "--samples", t.TempDir(), "--format", "json")
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, harness.Env(), os.Stderr
-	output, err := cmd.StdoutPipe()
-	harness.Must(t, err)
-	harness.Must(t, cmd.Start())
-	t.Cleanup(func() {
-		harness.Must(t, cmd.Process.Signal(os.Interrupt))
-		harness.Must(t, cmd.Wait())
-	})
+	output := harness.Sandbox(t, dir, "--type", "types", "--speed", "200", "--samples", t.TempDir(), "--format", "json")
 	var started struct{ Env map[string]string }
 	harness.Must(t, json.NewDecoder(output).Decode(&started))
 	for name, value := range started.Env {

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -136,12 +135,23 @@ type Result struct {
 // Exec runs a program in dir with [Env] plus env, whatever its exit status.
 func Exec(t testing.TB, dir string, env []string, program string, args ...string) Result {
 	t.Helper()
-	var stdout, stderr bytes.Buffer
+	return Finish(t, Prepare(t, dir, env, program, args...))
+}
+
+// Prepare returns a command for dir with [Env] plus env. The end of the test kills it.
+func Prepare(t testing.TB, dir string, env []string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
-	cmd.Env = Env(env...)
+	cmd.Dir, cmd.Env = dir, Env(env...)
+	return cmd
+}
+
+// Finish runs a command to its end, whatever its exit status.
+func Finish(t testing.TB, cmd *exec.Cmd) Result {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
-		t.Fatalf("%s: %v", program, err)
+		t.Fatalf("%s: %v", cmd.Path, err)
 	}
 	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
@@ -176,16 +186,6 @@ var (
 	Read     = foldertest.ReadFile
 	WantText = assert.Contains
 )
-
-// FreeAddress returns a loopback address that nothing listens on.
-func FreeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	defer listener.Close()
-	return listener.Addr().String(), nil
-}
 
 // Patience bounds each wait for a real program. It is long because machines are shared.
 const Patience = 3 * time.Minute

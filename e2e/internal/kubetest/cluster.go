@@ -3,11 +3,9 @@
 package kubetest
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,14 +83,10 @@ func New(t testing.TB, flags ...string) *Cluster {
 // Try runs kubectl as the administrator, whatever its exit status.
 func (c *Cluster) Try(t testing.TB, stdin string, args ...string) harness.Result {
 	t.Helper()
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), harness.Tool(t, "kubectl"), args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	cmd.Env = harness.Env("KUBECONFIG="+c.Kubeconfig, "KUBECACHEDIR="+filepath.Join(c.dir, "cache"), "HOME="+c.dir)
-	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
-		t.Fatalf("kubectl: %v", err)
-	}
-	return harness.Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
+	env := []string{"KUBECONFIG=" + c.Kubeconfig, "KUBECACHEDIR=" + filepath.Join(c.dir, "cache"), "HOME=" + c.dir}
+	cmd := harness.Prepare(t, "", env, harness.Tool(t, "kubectl"), args...)
+	cmd.Stdin = strings.NewReader(stdin)
+	return harness.Finish(t, cmd)
 }
 
 func (c *Cluster) must(t testing.TB, stdin string, args ...string) string {

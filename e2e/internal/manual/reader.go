@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -148,8 +147,7 @@ func (r *Reader) start(dir, script string) {
 	} else {
 		script = "exec > /dev/null 2>&1\n" + script
 	}
-	cmd := exec.CommandContext(r.t.Context(), "bash", "-ec", r.open()+script)
-	cmd.Dir, cmd.Env = dir, harness.Env(r.Env...)
+	cmd := harness.Prepare(r.t, dir, r.Env, "bash", "-ec", r.open()+script)
 	output, err := cmd.StdoutPipe()
 	harness.Must(r.t, err)
 	harness.Must(r.t, cmd.Start())

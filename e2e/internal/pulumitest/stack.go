@@ -3,7 +3,6 @@
 package pulumitest
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -171,14 +170,8 @@ func (s *Stack) Resource(name string) Resource {
 
 func (s *Stack) decode(into any, args ...string) {
 	s.t.Helper()
-	var stderr bytes.Buffer
-	cmd := s.Command(args...)
-	cmd.Stderr = &stderr
-	output, err := cmd.Output()
-	if err == nil {
-		err = json.Unmarshal(output, into)
-	}
-	if err != nil {
-		s.t.Fatalf("pulumi %s: %v\n%s%s", strings.Join(args, " "), err, output, &stderr)
+	result := harness.Finish(s.t, s.Command(args...))
+	if err := json.Unmarshal([]byte(result.Stdout), into); err != nil || result.Code != 0 {
+		s.t.Fatalf("pulumi %s: exit status %d, %v\n%s%s", strings.Join(args, " "), result.Code, err, result.Stdout, result.Stderr)
 	}
 }
