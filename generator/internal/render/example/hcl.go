@@ -50,6 +50,34 @@ func HCLProvider(p *model.Provider) string {
 		p.Terraform.Name, HCLString(p.Terraform.Source), HCLString(p.Version))
 }
 
+// HCLMembers holds the member that stands for each field. A field that has none lies inside JSON text.
+type HCLMembers map[*model.Field]*tfshape.Member
+
+// Add notes the members of an object's block, and of the blocks inside it.
+func (all HCLMembers) Add(members []*tfshape.Member, o *model.Object) {
+	for i, m := range members {
+		if field := o.Fields[i]; all[field] == nil {
+			all[field] = m
+			all.Add(m.Members, field.Type.Element().Object)
+		}
+	}
+}
+
+// Spell gives a field inside JSON text the schema's name, as that text has it.
+func (all HCLMembers) Spell(field *model.Field) string {
+	if m := all[field]; m != nil {
+		return m.Name
+	}
+	return field.Name
+}
+
+// What both sets of docs say of the attributes that every resource has.
+const (
+	AboutOwner   = "A key that no other resource has. With it, the resource is found again if Terraform is killed while creating it."
+	AboutPending = "What the next apply has to finish, if anything."
+	AboutTagsAll = "All of its tags, with the provider's default ones."
+)
+
 // HCLType says in words how a member is written.
 func HCLType(m *tfshape.Member) string {
 	if m.Form == tfshape.Attribute {

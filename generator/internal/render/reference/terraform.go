@@ -9,17 +9,11 @@ import (
 
 func terraformPage(s *source) *Page {
 	r, shape := s.resource, tfshape.Of(s.resource.Descriptor)
-	members := map[*model.Field]*tfshape.Member{}
-	indexMembers(members, shape.Spec, r.Spec)
-	indexMembers(members, shape.Outputs, r.Outputs)
+	members := example.HCLMembers{}
+	members.Add(shape.Spec, r.Spec)
+	members.Add(shape.Outputs, r.Outputs)
 	b := newBuilder(s, Terraform, example.TerraformType(r))
-	// A field that is no member lies inside JSON text, which has the schema's names.
-	b.spell = func(f *model.Field) string {
-		if members[f] == nil {
-			return f.Name
-		}
-		return f.Terraform
-	}
+	b.spell = members.Spell
 	b.typeName = func(f *model.Field) Run {
 		if members[f] == nil {
 			return code(f.Type.Kind.String())
@@ -39,13 +33,11 @@ func terraformPage(s *source) *Page {
 	}
 	b.section("Inputs")
 	b.add(say("An argument that is left out is the cloud's to choose. An object is written as a block."))
-	b.addFields([]Field{
-		own(shape.Owner, "string", "A key that no other resource has. With it, the resource is found again if Terraform is killed while creating it."),
-	}, r.Spec)
+	b.addFields([]Field{own(shape.Owner, "string", example.AboutOwner)}, r.Spec)
 	b.section("Outputs")
-	outputs := []Field{own(tfshape.ID, "string", "The resource's id."), own(shape.Pending, "string", "What the next apply has to finish, if anything.")}
+	outputs := []Field{own(tfshape.ID, "string", "The resource's id."), own(shape.Pending, "string", example.AboutPending)}
 	if all := shape.TagsAll; all != nil {
-		outputs = append(outputs, own(all.Name, example.HCLType(all), "All of its tags, with the provider's default ones."))
+		outputs = append(outputs, own(all.Name, example.HCLType(all), example.AboutTagsAll))
 	}
 	b.addFields(outputs, r.Outputs)
 	b.section("Look up an existing resource")
@@ -57,13 +49,4 @@ func terraformPage(s *source) *Page {
 	b.addImport(say("`terraform plan -generate-config-out=FILE` writes the configuration for this block:"), Code{"terraform", example.HCLImport(r)})
 	b.addOperations(" A `" + shape.Timeouts + "` block sets others.")
 	return b.page
-}
-
-func indexMembers(index map[*model.Field]*tfshape.Member, members []*tfshape.Member, o *model.Object) {
-	for i, m := range members {
-		if field := o.Fields[i]; index[field] == nil {
-			index[field] = m
-			indexMembers(index, m.Members, field.Type.Element().Object)
-		}
-	}
 }

@@ -19,31 +19,18 @@ import (
 type page struct {
 	provider *model.Provider
 	typeName string
-	// fields holds each member's field in the model, and names each such field's name in Terraform.
-	fields map[*tfshape.Member]*model.Field
-	names  map[*model.Field]string
+	members  example.HCLMembers
 }
 
 func newPage(provider *model.Provider, typeName string) *page {
-	return &page{provider: provider, typeName: typeName, fields: map[*tfshape.Member]*model.Field{}, names: map[*model.Field]string{}}
+	return &page{provider: provider, typeName: typeName, members: example.HCLMembers{}}
 }
-
-func (p *page) index(members []*tfshape.Member, o *model.Object) {
-	for i, m := range members {
-		field := o.Fields[i]
-		p.fields[m], p.names[field] = field, m.Name
-		p.index(m.Members, field.Type.Element().Object)
-	}
-}
-
-// spell gives a field inside JSON text the schema's name, as that text has it.
-func (p *page) spell(field *model.Field) string { return cmp.Or(p.names[field], field.Name) }
 
 func (p *page) prose(text model.Text) string {
 	var out strings.Builder
 	for _, span := range text {
 		if span.Code || span.Field != nil {
-			out.WriteString(markdown.Code(span.Spell(p.spell)))
+			out.WriteString(markdown.Code(span.Spell(p.members.Spell)))
 		} else {
 			out.WriteString(markdown.Escape(span.Text))
 		}
@@ -76,14 +63,14 @@ func (p *page) resource(r *model.Resource, shape *tfshape.Resource) []byte {
 		parts = append(parts, "### "+markdown.Escape(markdown.OneLine(e.Title)), p.prose(e.Description), markdown.Fenced("terraform", example.New(r, e).HCL(shape)))
 	}
 	own := fmt.Sprintf("Every resource also takes these:\n\n"+
-		"- `%s` (string, optional) A key that no other resource has. With it, the resource is found again if Terraform is killed while creating it.\n"+
+		"- `%s` (string, optional) %s\n"+
 		"- `%s` (block, optional) The deadlines `create`, `update` and `delete`, such as `\"30m\"`. They are %s, %s and %s unless you set them.",
-		shape.Owner, shape.Timeouts, r.Timeouts.Create, r.Timeouts.Update, r.Timeouts.Delete)
+		shape.Owner, example.AboutOwner, shape.Timeouts, r.Timeouts.Create, r.Timeouts.Update, r.Timeouts.Delete)
 	arguments := p.block(shape.Spec, r.Spec, "", true, false)
 	parts = append(append(append(parts, "## Argument Reference", arguments[0], arguments[1], own), arguments[2:]...), "## Attribute Reference",
-		fmt.Sprintf("- `%s` (string) The resource's id.\n- `%s` (string) What the next apply has to finish, if anything.", tfshape.ID, shape.Pending))
+		fmt.Sprintf("- `%s` (string) The resource's id.\n- `%s` (string) %s", tfshape.ID, shape.Pending, example.AboutPending))
 	if all := shape.TagsAll; all != nil {
-		parts[len(parts)-1] += fmt.Sprintf("\n- `%s` (%s) All of its tags, with the provider's default ones.", all.Name, example.HCLType(all))
+		parts[len(parts)-1] += fmt.Sprintf("\n- `%s` (%s) %s", all.Name, example.HCLType(all), example.AboutTagsAll)
 	}
 	parts = append(append(parts, p.block(shape.Outputs, r.Outputs, "", false, false)...),
 		"## Import", p.prose(r.Import.Description), "The id has the form "+markdown.Code(r.Import.ID)+".",
@@ -102,8 +89,8 @@ func (p *page) dataSource(r *model.Resource, file string) []byte {
 // isFrozen says that a change anywhere in it replaces the resource.
 func (p *page) block(members []*tfshape.Member, o *model.Object, path string, isInput, isFrozen bool) []string {
 	var lines, rules, nested []string
-	for _, m := range members {
-		field, replaces := p.fields[m], isFrozen || m.Field.Immutable
+	for i, m := range members {
+		field, replaces := o.Fields[i], isFrozen || m.Field.Immutable
 		line := fmt.Sprintf("- `%s` (%s) %s", m.Name, strings.Join(facts(m, isInput, replaces), ", "), markdown.OneLine(p.prose(kubeschema.Prose(field))))
 		lines = append(lines, strings.TrimSpace(line+values(field, isInput)))
 		if m.IsBlock() {

@@ -28,9 +28,9 @@ func (g generator) Resource(r *model.Resource) (target.Unit, error) {
 	var unit target.Unit
 	p := newPage(r.Provider, example.TerraformType(r))
 	shape := tfshape.Of(r.Descriptor)
-	p.index(shape.Spec, r.Spec)
-	p.index(shape.Outputs, r.Outputs)
-	if p.checkNames(&unit.Diagnostics, slices.Concat(shape.Spec, shape.Outputs)); unit.Diagnostics.HasErrors() {
+	p.members.Add(shape.Spec, r.Spec)
+	p.members.Add(shape.Outputs, r.Outputs)
+	if checkNames(&unit.Diagnostics, slices.Concat(shape.Spec, shape.Outputs), slices.Concat(r.Spec.Fields, r.Outputs.Fields)); unit.Diagnostics.HasErrors() {
 		return unit, nil
 	}
 	file := r.Terraform + ".md"
@@ -42,16 +42,18 @@ func (g generator) Resource(r *model.Resource) (target.Unit, error) {
 }
 
 // checkNames refuses two fields of one block that have the same name in snake case.
-func (p *page) checkNames(diags *diag.List, members []*tfshape.Member) {
+func checkNames(diags *diag.List, members []*tfshape.Member, fields []*model.Field) {
 	taken := map[string]*model.Field{}
-	for _, m := range members {
-		field := p.fields[m]
+	for i, m := range members {
+		field := fields[i]
 		if first := taken[m.Name]; first != nil {
 			diags.Errorf(field.Pos, "name-clash", "the Terraform name %q of %s is taken by %s (%s)", m.Name, field.Name, first.Name, first.Pos).
 				Hintf("set terraform: {name: ...} on one of them")
 		}
 		taken[m.Name] = field
-		p.checkNames(diags, m.Members)
+		if m.IsBlock() {
+			checkNames(diags, m.Members, field.Type.Element().Object.Fields)
+		}
 	}
 }
 
@@ -67,8 +69,8 @@ func (g generator) Provider(parts []target.Part) (target.Unit, error) {
 		taken[name] = part.Name
 	}
 	p, settings := newPage(provider, provider.Terraform.Name), tfshape.OfSettings(provider.Config.Descriptor)
-	p.index(settings, provider.Config)
-	p.checkNames(&unit.Diagnostics, settings)
+	p.members.Add(settings, provider.Config)
+	checkNames(&unit.Diagnostics, settings, provider.Config.Fields)
 	glue, err := gocode.Render("terraform/provider_gen.go", g.glue())
 	// facet dist reads this.
 	about, jsonErr := emit.JSON(map[string]string{"name": provider.Terraform.Name, "source": provider.Terraform.Source, "version": provider.Version})
