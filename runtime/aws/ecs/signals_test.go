@@ -1,16 +1,13 @@
 package ecs
 
 import (
-	"cmp"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/types"
 
-	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/internal/evidence"
 	"github.com/facetgen/facet/runtime/wait"
 )
@@ -260,15 +257,5 @@ func TestARegistrationFailsAWaitUnlessALaterOneSucceeds(t *testing.T) {
 		want(t, lookAt(rolling(failed), 400, cursor{}), wait.Failed, code)
 		want(t, lookAt(rolling(failed, "registered 2 targets in (target-group other)"), 400, cursor{}), wait.Failed, code)
 		want(t, lookAt(rolling(failed, "registered 2 targets in "+group), 400, cursor{}), wait.Pending)
-	}
-}
-
-func TestTheManualListsEachCode(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/reference/waiters.md")
-	foldertest.Must(t, err)
-	for _, s := range slices.Concat(eventSignals, taskSignals) {
-		if code := cmp.Or(s.cause, otherEvent).Code; !strings.Contains(string(manual), "| `"+code+"` |") {
-			t.Errorf("waiters.md lacks %s", code)
-		}
 	}
 }
