@@ -11,19 +11,13 @@ import (
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/yaml"
 
 	"github.com/facetgen/facet/internal/testkit/assert"
-	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 	"github.com/facetgen/facet/runtime/wait"
@@ -78,74 +72,39 @@ func (v *vault) Delete(context.Context, lifecycle.DeleteRequest) (lifecycle.Resu
 	return lifecycle.Result{}, nil
 }
 
+// bench is a site whose cloud is a vault.
 type bench struct {
-	*testing.T
-	*reconciler
-	vault    *vault
-	recorder *events.FakeRecorder
-	seen     strings.Builder // every status and Event so far
+	*site
+	vault *vault
 }
 
 func newBench(t *testing.T) *bench {
-	b := &bench{T: t, vault: &vault{}, recorder: events.NewFakeRecorder(100)}
-	b.reconciler = &reconciler{
-		kind: schema.GroupVersionKind{Group: "bank.example.com", Version: "v1", Kind: safe.Kind}, descriptor: safe,
-		options: options{poll: time.Millisecond, resync: time.Hour}, events: b.recorder,
-	}
-	b.pauses = b.options.newPauses(b.options.poll)
-	builder := fake.NewClientBuilder().WithStatusSubresource(b.empty()).
-		WithObjects(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "bank"}})
-	b.family = &family{registry: &lifecycle.Registry{Kinds: []lifecycle.Kind{
-		{Descriptor: safe, NewDriver: func(*lifecycle.Connection) (lifecycle.Driver, error) { return b.vault, nil }},
-	}}}
-	for name, keys := range b.family.indexes() {
-		builder.WithIndex(b.empty(), name, keys)
-	}
-	b.client = builder.Build()
-	b.api, b.cache = b.client, b.client
-	b.connections = &connections{cache: b.client, api: b.client, registry: b.family.registry}
-	return b
-}
-
-func (b *bench) must(err error) {
-	b.Helper()
-	foldertest.Must(b.T, err)
+	cloud := &vault{}
+	registry := &lifecycle.Registry{Kinds: []lifecycle.Kind{
+		{Descriptor: safe, NewDriver: func(*lifecycle.Connection) (lifecycle.Driver, error) { return cloud, nil }},
+	}}
+	return &bench{newSite(t, "bank", registry, nil, options{poll: time.Millisecond, resync: time.Hour}), cloud}
 }
 
 // put creates an object or replaces its spec, and returns its status once it has settled.
 func (b *bench) put(name, fields string) string {
 	b.Helper()
-	raw := b.empty()
-	err := b.client.Get(b.Context(), client.ObjectKey{Namespace: "default", Name: name}, raw)
-	raw.Object["spec"] = resource.MustJSON(`{"providerRef": {"name": "bank"}, ` + fields + `}`).Any()
-	raw.SetGeneration(raw.GetGeneration() + 1)
-	if err == nil {
-		b.must(b.client.Update(b.Context(), raw))
-	} else {
-		raw.Object["metadata"] = map[string]any{"namespace": "default", "name": name, "uid": "uid-" + name, "generation": int64(1)}
-		b.must(b.client.Create(b.Context(), raw))
-	}
+	b.at(name).write(fields)
 	return b.settle(name)
 }
 
+// settle reconciles an object without any pause until it runs or has failed, and returns its status.
 func (b *bench) settle(name string) string {
 	b.Helper()
-	key := client.ObjectKey{Namespace: "default", Name: name}
 	for range 20 {
-		_, err := b.Reconcile(b.Context(), reconcile.Request{NamespacedName: key})
-		b.must(err)
-		for len(b.recorder.Events) > 0 {
-			b.seen.WriteString(<-b.recorder.Events)
-		}
-		raw := b.empty()
-		b.must(b.client.Get(b.Context(), key, raw))
-		text, _ := json.Marshal(raw.Object["status"])
-		b.seen.Write(text)
+		b.at(name).reconcileOnce()
+		raw := b.object()
 		if phase := textAt(raw, []string{"status", "phase"}); phase == "Running" || phase == "Failed" {
+			text, _ := json.Marshal(raw.Object["status"])
 			return string(text)
 		}
 	}
-	b.Fatalf("%s does not settle: %s", name, b.seen.String())
+	b.Fatalf("%s does not settle: %s", name, &b.statuses)
 	return ""
 }
 
@@ -165,7 +124,7 @@ func TestSensitiveFieldsAreAppliedButNeverShown(t *testing.T) {
 		t.Errorf("the code is %s after %d writes", code, b.vault.writes)
 	}
 	assert.Contains(t, b.put("a", `"code": ["hidden-three"], "hint": 73737373`), "InvalidSpec")
-	if seen := b.seen.String(); strings.Contains(seen, "hidden-") || strings.Contains(seen, "73737373") {
+	if seen := b.statuses.String() + b.eventsText(); strings.Contains(seen, "hidden-") || strings.Contains(seen, "73737373") {
 		t.Error(seen)
 	}
 }
@@ -266,9 +225,8 @@ func TestPausesDoubleUpToTheResyncPeriod(t *testing.T) {
 	b.put("a", `"shelves": 3`)
 	var pauses []time.Duration
 	for range 8 {
-		result, err := b.Reconcile(t.Context(), reconcile.Request{NamespacedName: client.ObjectKey{Namespace: "default", Name: "a"}})
-		if b.must(err); result.RequeueAfter != atOnce {
-			pauses = append(pauses, result.RequeueAfter)
+		if pause := b.reconcileOnce(); pause != atOnce {
+			pauses = append(pauses, pause)
 		}
 	}
 	if fmt.Sprint(pauses) != "[2s 4s 5s 5s]" {

@@ -21,13 +21,15 @@ import (
 
 	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/internal/testkit/depot"
+	"github.com/facetgen/facet/runtime/lifecycle"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
-// site is a controller and a depot, in simulated time. It works on one object at a time.
+// site is a controller with a fake API server. It works on one object at a time.
 type site struct {
 	*testing.T
 	*reconciler
+	provider string
 	key      client.ObjectKey
 	cloud    *depot.Cloud
 	recorder *events.FakeRecorder
@@ -35,29 +37,37 @@ type site struct {
 	statuses strings.Builder
 }
 
+// newSite returns a controller for the registry's one kind. Its Secret is named after the provider.
+func newSite(t *testing.T, provider string, registry *lifecycle.Registry, settings map[string][]byte, options options) *site {
+	s := &site{T: t, provider: provider, key: client.ObjectKey{Namespace: "default", Name: "a"}, recorder: events.NewFakeRecorder(100)}
+	descriptor := registry.Kinds[0].Descriptor
+	s.reconciler = &reconciler{
+		kind: schema.GroupVersionKind{Group: provider + ".example.com", Version: "v1", Kind: descriptor.Kind}, descriptor: descriptor,
+		options: options, events: s.recorder,
+	}
+	s.pauses = s.options.newPauses(s.options.poll)
+	scheme := runtime.NewScheme() // each client walks all of its scheme
+	scheme.AddKnownTypes(corev1.SchemeGroupVersion, &corev1.Secret{})
+	builder := fake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(s.empty()).
+		WithObjects(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: provider}, Data: settings})
+	s.family = &family{registry: registry}
+	s.family.join(s.reconciler)
+	for name, keys := range s.family.indexes() {
+		builder.WithIndex(s.empty(), name, keys)
+	}
+	s.client = builder.Build()
+	s.api, s.cache = s.client, s.client
+	s.connections = &connections{cache: s.client, api: s.client, registry: registry}
+	return s
+}
+
+// onSite runs a test on a controller and a depot, in simulated time.
 func onSite(t *testing.T, named bool, test func(*site)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		s := &site{T: t, cloud: &depot.Cloud{Account: "home", Named: named, Delay: 10 * time.Second}, recorder: events.NewFakeRecorder(100)}
-		s.key = client.ObjectKey{Namespace: "default", Name: "a"}
-		s.reconciler = &reconciler{
-			kind: schema.GroupVersionKind{Group: "depot.example.com", Version: "v1", Kind: depot.Kind.Kind}, descriptor: depot.Kind,
-			options: options{poll: 6 * time.Second, resync: 5 * time.Minute}, events: s.recorder,
-		}
-		s.pauses = s.options.newPauses(s.options.poll)
-		scheme := runtime.NewScheme() // each client walks all of its scheme
-		scheme.AddKnownTypes(corev1.SchemeGroupVersion, &corev1.Secret{})
-		builder := fake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(s.empty()).WithObjects(&corev1.Secret{
-			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "depot"}, Data: map[string][]byte{"region": []byte("north")},
-		})
-		s.family = &family{registry: s.cloud.Registry()}
-		s.family.join(s.reconciler)
-		for name, keys := range s.family.indexes() {
-			builder.WithIndex(s.empty(), name, keys)
-		}
-		s.client = builder.Build()
-		s.api, s.cache = s.client, s.client
-		s.connections = &connections{cache: s.client, api: s.client, registry: s.cloud.Registry()}
+		cloud := &depot.Cloud{Account: "home", Named: named, Delay: 10 * time.Second}
+		s := newSite(t, "depot", cloud.Registry(), map[string][]byte{"region": []byte("north")}, options{poll: 6 * time.Second, resync: 5 * time.Minute})
+		s.cloud = cloud
 		test(s)
 	})
 }
@@ -81,7 +91,7 @@ func (s *site) object() *unstructured.Unstructured {
 // write creates the object or replaces its spec.
 func (s *site) write(fields string) {
 	s.Helper()
-	spec := resource.MustJSON(`{"providerRef": {"name": "depot"}, ` + fields + `}`).Any()
+	spec := resource.MustJSON(`{"providerRef": {"name": "` + s.provider + `"}, ` + fields + `}`).Any()
 	if raw := s.object(); raw != nil {
 		raw.Object["spec"] = spec
 		raw.SetGeneration(raw.GetGeneration() + 1)
@@ -93,20 +103,28 @@ func (s *site) write(fields string) {
 	s.must(s.client.Create(s.Context(), raw))
 }
 
-// turn reconciles once, and waits as long as the controller would. It reports whether the object has settled.
-func (s *site) turn() bool {
+// reconcileOnce keeps the Events and the status of one step, and returns the pause that it asks for.
+func (s *site) reconcileOnce() time.Duration {
 	s.Helper()
 	result, err := s.Reconcile(s.Context(), reconcile.Request{NamespacedName: s.key})
 	s.must(err)
 	for len(s.recorder.Events) > 0 {
 		s.log = append(s.log, <-s.recorder.Events)
 	}
-	time.Sleep(result.RequeueAfter)
+	if raw := s.object(); raw != nil {
+		s.must(json.NewEncoder(&s.statuses).Encode(raw.Object["status"]))
+	}
+	return result.RequeueAfter
+}
+
+// turn reconciles once, and waits as long as the controller would. It reports whether the object has settled.
+func (s *site) turn() bool {
+	s.Helper()
+	time.Sleep(s.reconcileOnce())
 	raw := s.object()
 	if raw == nil {
 		return true
 	}
-	s.must(json.NewEncoder(&s.statuses).Encode(raw.Object["status"]))
 	_, working, _ := unstructured.NestedFieldNoCopy(raw.Object, "status", "checkpoint", "state", "work")
 	return !working
 }
