@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/facetgen/facet/e2e/internal/pulumitest"
+	"github.com/facetgen/facet/internal/testkit/foldertest"
 	"github.com/facetgen/facet/runtime/aws/awssim"
 )
 
@@ -45,17 +46,7 @@ const fleet = `resources:
       tags: {team: batch}
 `
 
-// edit applies pairs of old and new text, each of which must match.
-func edit(t *testing.T, program string, pairs ...string) string {
-	t.Helper()
-	for pair := range slices.Chunk(pairs, 2) {
-		if !strings.Contains(program, pair[0]) {
-			t.Fatalf("the program lacks %q", pair[0])
-		}
-		program = strings.Replace(program, pair[0], pair[1], 1)
-	}
-	return program
-}
+var edit = foldertest.Replace
 
 func both(first, second string) string { return first + strings.TrimPrefix(second, "resources:\n") }
 

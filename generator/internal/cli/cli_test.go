@@ -42,12 +42,7 @@ func starterProject(t *testing.T) {
 
 func editFile(t *testing.T, path, old, replacement string) {
 	t.Helper()
-	data, err := os.ReadFile(path)
-	foldertest.Must(t, err)
-	if !strings.Contains(string(data), old) {
-		t.Fatalf("%s has no %q", path, old)
-	}
-	foldertest.Write(t, ".", foldertest.Files{path: strings.Replace(string(data), old, replacement, 1)})
+	foldertest.Write(t, ".", foldertest.Files{path: foldertest.Replace(t, foldertest.ReadFile(t, path), old, replacement)})
 }
 
 func TestWrongUsageIsStatus2(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -59,6 +60,18 @@ func ReadFile(t testing.TB, path string) string {
 	data, err := os.ReadFile(path)
 	Must(t, err)
 	return string(data)
+}
+
+// Replace returns a text with pairs of an old and a new part applied, each once. Every old part must be there.
+func Replace(t testing.TB, text string, pairs ...string) string {
+	t.Helper()
+	for pair := range slices.Chunk(pairs, 2) {
+		if !strings.Contains(text, pair[0]) {
+			t.Fatalf("no %q in:\n%.600s", pair[0], text)
+		}
+		text = strings.Replace(text, pair[0], pair[1], 1)
+	}
+	return text
 }
 
 // Equal fails the test at the first path where two folders differ.

@@ -37,16 +37,17 @@ rules:
   #rule
 `
 
+func schemaOf(t *testing.T, provider, bucket string) Schema {
+	t.Helper()
+	side, err := Load(t.Context(), foldertest.Write(t, t.TempDir(), foldertest.Files{"provider.yaml": provider, "bucket.yaml": bucket}), "")
+	foldertest.Must(t, err)
+	return side
+}
+
 func compare(t *testing.T, edits ...string) []Change {
 	t.Helper()
-	var sides []Schema
-	for _, edit := range []*strings.Replacer{strings.NewReplacer(), strings.NewReplacer(edits...)} {
-		dir := foldertest.Write(t, t.TempDir(), foldertest.Files{"provider.yaml": edit.Replace(provider), "bucket.yaml": edit.Replace(bucket)})
-		side, err := Load(t.Context(), dir, "")
-		foldertest.Must(t, err)
-		sides = append(sides, side)
-	}
-	return Compare(sides[0], sides[1])
+	edit := strings.NewReplacer(edits...)
+	return Compare(schemaOf(t, provider, bucket), schemaOf(t, edit.Replace(provider), edit.Replace(bucket)))
 }
 
 func TestWhoBreaks(t *testing.T) {
@@ -101,11 +102,7 @@ func TestWhoBreaks(t *testing.T) {
 
 func TestALooserRuleIsCompatible(t *testing.T) {
 	load := func(rule string) Schema {
-		side, err := Load(t.Context(), foldertest.Write(t, t.TempDir(), foldertest.Files{
-			"provider.yaml": provider, "bucket.yaml": strings.NewReplacer("#rule", "- {id: r, "+rule+"}", "#field", "most: {type: integer}").Replace(bucket),
-		}), "")
-		foldertest.Must(t, err)
-		return side
+		return schemaOf(t, provider, strings.NewReplacer("#rule", "- {id: r, "+rule+"}", "#field", "most: {type: integer}").Replace(bucket))
 	}
 	for strict, loose := range map[string]string{
 		"expect: {size: {maximum: 5}}":                 "expect: {size: {maximum: 9}}",
@@ -128,11 +125,7 @@ func TestALooserRuleIsCompatible(t *testing.T) {
 
 func TestAnotherCloudControlIdentityBreaksKeepers(t *testing.T) {
 	load := func(api string) Schema {
-		side, err := Load(t.Context(), foldertest.Write(t, t.TempDir(), foldertest.Files{
-			"provider.yaml": provider, "bucket.yaml": bucket + "api: {driver: cloudcontrol, " + api + "}\n",
-		}), "")
-		foldertest.Must(t, err)
-		return side
+		return schemaOf(t, provider, bucket+"api: {driver: cloudcontrol, "+api+"}\n")
 	}
 	before := load(`type: "AWS::S3::Bucket", identifier: [name]`)
 	for api, want := range map[string]string{

@@ -21,10 +21,7 @@ const depotSchema = "../../model/sdkdesc/testdata/schema"
 func loadEdited(t *testing.T, file, old, replacement string) ([]*model.Resource, diag.List, string) {
 	t.Helper()
 	files := foldertest.Read(t, depotSchema)
-	if !strings.Contains(files[file], old) {
-		t.Fatalf("%s does not hold %q", file, old)
-	}
-	files[file] = strings.Replace(files[file], old, replacement, 1)
+	files[file] = foldertest.Replace(t, files[file], old, replacement)
 	_, resources, diags := loader.LoadAll(foldertest.Write(t, t.TempDir(), files))
 	return resources, diags.Sorted(), files[file]
 }

@@ -107,12 +107,10 @@ func TestRecordedServicesPlanNoChange(t *testing.T) {
 			}
 			eng := engine.New(ecs.ServiceDescriptor, driver, engine.Options{})
 			// The whole read is held to the rules, since AWS has accepted it.
-			for _, spec := range []resource.Value{live.Spec, eng.Inputs(live)} {
-				violations := append(ecs.ServiceDescriptor.Spec.Validate(spec), as[ability.CreationChecker](driver).CheckCreation(spec)...)
-				plan, err := eng.Diff(engine.Request{Spec: spec}, live)
-				if len(violations) > 0 || err != nil || plan.Action != lifecycle.ActionNone {
-					t.Errorf("%v breaks %v, and plans %+v, %v", spec, violations, plan, err)
-				}
+			wantNoChange(t, service.name, eng, live, live.Spec, eng.Inputs(live))
+			checker := as[ability.CreationChecker](driver)
+			if violations := append(checker.CheckCreation(live.Spec), checker.CheckCreation(eng.Inputs(live))...); len(violations) > 0 {
+				t.Errorf("%v breaks %v", live.Spec, violations)
 			}
 			scaled := eng.Inputs(live).With("desiredCount", resource.Int(live.Spec.Get("desiredCount").AsInt()+1))
 			if plan, err := eng.Diff(engine.Request{Spec: scaled}, live); err != nil || plan.Action != lifecycle.ActionUpdate || len(plan.Changes) != 1 {
