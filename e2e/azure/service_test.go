@@ -114,8 +114,7 @@ func TestFromPulumi(t *testing.T) {
 	stack := pulumitest.NewStack(t, harness.Command(t, "pulumi-resource-facet-azure"))
 	stack.Run("config", "set-all", "--plaintext", "facet-azure:endpoint="+server.URL, "--secret", "facet-azure:accessToken="+armtest.Token)
 	program := manual.Block(t, page, "service:Service")
-	stack.Write(program)
-	stack.Up()
+	stack.Deploy(program)
 	if state := stack.Resource("storage"); state.ID != services+"storageclass" || state.Outputs["provisioningState"] != "Succeeded" {
 		t.Errorf("the state is %+v", state)
 	}
@@ -125,8 +124,7 @@ func TestFromPulumi(t *testing.T) {
 	server.Put(services+"found", armtest.Document{})
 	imported := strings.NewReplacer("resources:\n", "", "storage:", "found:", "storageclass", "found").Replace(program) +
 		"    options: {import: " + services + "found}\n"
-	stack.Write(strings.Replace(program, "storageclass", "networking", 1) + imported)
-	stack.Up()
+	stack.Deploy(strings.Replace(program, "storageclass", "networking", 1) + imported)
 	expectServices(t, server, "found", "networking")
 	stack.Destroy()
 	expectServices(t, server)

@@ -105,8 +105,7 @@ func TestExtending(t *testing.T) {
 			harness.Write(t, in("Pulumi.yaml"), program)
 			harness.WantText(t, fails(t, dir, nil, facet, "validate", "Pulumi.yaml"), cause)
 		}
-		stack.Write(paidProgram)
-		stack.Up()
+		stack.Deploy(paidProgram)
 		wantTag(t, "from-pulumi")
 	})
 	t.Run("jsonschema", func(t *testing.T) {

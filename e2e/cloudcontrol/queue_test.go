@@ -109,8 +109,7 @@ func fromKubectl(t *testing.T, sim *awssim.Server, dir string) {
 func fromPulumi(t *testing.T, sim *awssim.Server, dir string) {
 	stack := pulumitest.NewStack(t, filepath.Join(dir, "bin", "pulumi-resource-facet-aws"), sim.Env()...)
 	program := manual.Block(t, page, "sqs/queue:Queue")
-	stack.Write(program)
-	stack.Up()
+	stack.Deploy(program)
 	if id := stack.Resource("jobs").ID; id != queueURL+"jobs" {
 		t.Errorf("the id is %q", id)
 	}
@@ -118,12 +117,10 @@ func fromPulumi(t *testing.T, sim *awssim.Server, dir string) {
 	stack.ExpectNoChanges()
 
 	program = strings.Replace(program, "delaySeconds: 5", "delaySeconds: 10", 1)
-	stack.Write(program)
-	stack.Up()
+	stack.Deploy(program)
 	expectQueues(t, sim, "jobs:10")
 
-	stack.Write(strings.Replace(program, "queueName: jobs", "queueName: work", 1))
-	stack.Up()
+	stack.Deploy(strings.Replace(program, "queueName: jobs", "queueName: work", 1))
 	expectQueues(t, sim, "work:10")
 	stack.Destroy()
 }

@@ -80,8 +80,7 @@ func TestTheDeploymentAndItsRoles(t *testing.T) {
 	container := podTemplate(t, cluster).Containers[0]
 
 	leader := w.startReplica(container)
-	web := w.create(service.manifest("web"))
-	web.await("Ready")
+	web := w.createReady(service.manifest("web"))
 	standby := w.startReplica(container)
 
 	// A CRD that comes later needs no restart.

@@ -65,8 +65,7 @@ func TestWithKubectl(t *testing.T) {
 func TestReplacement(t *testing.T) {
 	bothKinds(t, func(w *world, k kind) {
 		w.start()
-		web := w.create(strings.Replace(k.manifest("web"), "cluster: prod", "cluster: prod, launchType: EC2", 1))
-		web.await("Ready")
+		web := w.createReady(strings.Replace(k.manifest("web"), "cluster: prod", "cluster: prod, launchType: EC2", 1))
 		refused := w.cluster.Try(w, "", "-n", w.namespace, "patch", k.name, "web", "--type=merge", "-p", `{"spec": `+k.replaced+`}`)
 		w.expect(refused.Stderr, "set updatePolicy to Destroy")
 
@@ -104,8 +103,7 @@ func TestARolledBackReleaseWaitsToBeAskedFor(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.start("--resync", "300ms")
-	web := w.create(service.manifest("web", "deploymentCircuitBreaker: [{enable: true, rollback: true}]"))
-	web.await("Ready")
+	web := w.createReady(service.manifest("web", "deploymentCircuitBreaker: [{enable: true, rollback: true}]"))
 	w.sim.Script("web:2", awssim.Crash)
 	web.edit(`{"taskDefinition": "web:2"}`)
 	w.eventually(func() error {
@@ -116,7 +114,7 @@ func TestARolledBackReleaseWaitsToBeAskedFor(t *testing.T) {
 	if updates := w.sim.Count("UpdateService"); updates != 1 {
 		t.Errorf("%d updates", updates)
 	}
-	w.eventually(func() error { return matches(w.kubectl("get", "events"), "Warning .*was rolled back") })
+	w.awaitEvents("Warning .*was rolled back")
 
 	w.sim.Script("web:2", awssim.Healthy)
 	w.kubectl("annotate", "--overwrite", "ecsservice", "web", "aws.kubeform.com/retry=1")
@@ -136,18 +134,15 @@ func TestWhatStaysInTheCloudIsWarnedOf(t *testing.T) {
 	web.edit(`{"desiredCount": null}`)
 	workers.edit(`{"terminateInstances": null}`)
 	w.kubectl("delete", fleet.name, "workers")
-	w.eventually(func() error {
-		return matches(w.kubectl("get", "events"), "Warning +ValueKept .*: desiredCount", "Warning +LeftBehind .*instances keep running")
-	})
+	w.awaitEvents("Warning +ValueKept .*: desiredCount", "Warning +LeftBehind .*instances keep running")
 }
 
 func TestIgnoreChangesAndPause(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.start()
-	web := w.create(service.manifest("web", "ignoreChanges: [desiredCount]", "remoteBackend: {type: s3, ref: {name: state}}"))
-	web.await("Ready")
-	w.eventually(func() error { return matches(w.kubectl("get", "events"), "Warning +RemoteBackendIgnored") })
+	web := w.createReady(service.manifest("web", "ignoreChanges: [desiredCount]", "remoteBackend: {type: s3, ref: {name: state}}"))
+	w.awaitEvents("Warning +RemoteBackendIgnored")
 	harness.Must(t, w.sim.Scale("prod", "web", 7))
 	web.edit(`{"tags": {"a": "b"}}`)
 	web.await("Ready")
@@ -171,8 +166,7 @@ func TestIgnoreChangesAndPause(t *testing.T) {
 func TestAFailedDeleteKeepsTheFinalizer(t *testing.T) {
 	bothKinds(t, func(w *world, k kind) {
 		w.start()
-		web := w.create(k.manifest("web"))
-		web.await("Ready")
+		web := w.createReady(k.manifest("web"))
 		w.sim.Inject(awssim.Fault{Action: k.deletion, Kind: awssim.AccessDenied})
 		web.delete()
 		w.expect(web.await("DeleteFailed"), k.deletion, "AccessDenied|UnauthorizedOperation")
@@ -203,8 +197,7 @@ func TestALargeSpec(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.start()
-	web := w.create(service.manifest("web", "serviceConnectConfiguration: [{enabled: true, namespace: apps, logConfiguration: [{logDriver: awslogs, options: {filter: "+strings.Repeat("a", 600_000)+"}}]}]"))
-	web.await("Ready")
+	web := w.createReady(service.manifest("web", "serviceConnectConfiguration: [{enabled: true, namespace: apps, logConfiguration: [{logDriver: awslogs, options: {filter: "+strings.Repeat("a", 600_000)+"}}]}]"))
 	w.expect(web.get("status", "output").String(), `^{id: "prod/web"}$`)
 	web.edit(service.resized)
 	web.await("Ready")

@@ -156,6 +156,13 @@ func (w *world) create(manifest string) handle {
 	return h
 }
 
+func (w *world) createReady(manifest string) handle {
+	w.Helper()
+	h := w.create(manifest)
+	h.await("Ready")
+	return h
+}
+
 func (h handle) read() (resource.Value, error) {
 	raw := h.raw.DeepCopy()
 	if err := h.cluster.Client.Get(h.Context(), client.ObjectKeyFromObject(raw), raw); err != nil {
@@ -223,6 +230,17 @@ func (h handle) awaitGone() {
 		}
 		return cmp.Or(err, fmt.Errorf("%s is still there: %s", h.raw.GetName(), object.Get("status").With("output", resource.Value{})))
 	})
+}
+
+func (h handle) deleteAndAwait() {
+	h.Helper()
+	h.delete()
+	h.awaitGone()
+}
+
+func (w *world) awaitEvents(patterns ...string) {
+	w.Helper()
+	w.eventually(func() error { return matches(w.kubectl("get", "events"), patterns...) })
 }
 
 // awaitSizes waits until the simulator holds just these resources of the kind.

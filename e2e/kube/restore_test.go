@@ -82,12 +82,10 @@ func TestABackupTakesOnlyWhatWasItsOwn(t *testing.T) {
 	web := w.create(fleet.manifest("web", "terminationPolicy: DoNotTerminate"))
 	backup, id := web.backUp(), web.id()
 
-	copied := w.create(w.jsonOf(backup.WithPath([]string{"metadata", "name"}, resource.String("copy"))))
-	copied.await("Ready")
+	copied := w.createReady(w.jsonOf(backup.WithPath([]string{"metadata", "name"}, resource.String("copy"))))
 	both := map[string]int{id: 2, copied.id(): 2}
 
-	web.delete()
-	web.awaitGone()
+	web.deleteAndAwait()
 	w.create(w.jsonOf(backup))
 	w.expect(web.await("Conflict"), id, "spec.id", annotation)
 	web.edit(`{"id": "` + id + `"}`)
@@ -109,8 +107,7 @@ func TestKubectlReplace(t *testing.T) {
 		t.Fatalf("%+v", replaced)
 	}
 	w.eventually(func() error { return matches(web.get("metadata").String(), `finalizers: \[`, annotation) })
-	web.delete()
-	web.awaitGone()
+	web.deleteAndAwait()
 	w.expectSizes(service, none)
 }
 
@@ -119,29 +116,23 @@ func TestASecondFleetOfOneManifestIsWarnedOf(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	controller := w.start()
-	web := w.create(fleet.manifest("web"))
-	web.await("Ready")
+	web := w.createReady(fleet.manifest("web"))
 	first := web.id()
 	controller.Kill()
 	web.lose()
 
 	controller = w.start()
-	other := w.create(fleet.manifest("other"))
-	other.await("Ready")
+	other := w.createReady(fleet.manifest("other"))
 	w.create(fleet.manifest("web")).await("Ready")
 	w.expectSizes(fleet, map[string]int{first: 2, web.id(): 2, other.id(): 2})
 	w.expect(web.get("status", "conditions").String(), `type: "Duplicate"`, first)
-	w.eventually(func() error {
-		return matches(w.kubectl("get", "events"), `Warning +Duplicate +ec2fleet/web +`+first+".*spec.id")
-	})
+	w.awaitEvents(`Warning +Duplicate +ec2fleet/web +` + first + ".*spec.id")
 
 	// What the warning advises leaves the first fleet, and warns no more.
-	web.delete()
-	web.awaitGone()
+	web.deleteAndAwait()
 	w.create(fleet.manifest("web", adoptOrCreate)).await("Ready")
 	w.expectSizes(fleet, map[string]int{first: 2, other.id(): 2})
-	web.delete()
-	web.awaitGone()
+	web.deleteAndAwait()
 	w.create(fleet.manifest("web")).await("Ready")
 	if log := controller.Log(t); strings.Count(log, `"Duplicate"`) != 1 {
 		t.Errorf("want one warning in:\n%s", log)
@@ -154,14 +145,12 @@ func TestAnAdoptedFleetIsKnownByItsNewObject(t *testing.T) {
 	w.start()
 	id := ""
 	for _, name := range []string{"maker", "heir"} {
-		object := w.create(fleet.manifest(name, "terminationPolicy: DoNotTerminate", `id: "`+id+`"`))
-		object.await("Ready")
+		object := w.createReady(fleet.manifest(name, "terminationPolicy: DoNotTerminate", `id: "`+id+`"`))
 		id = object.id()
-		object.delete()
-		object.awaitGone()
+		object.deleteAndAwait()
 	}
 	w.create(fleet.manifest("heir"))
-	w.eventually(func() error { return matches(w.kubectl("get", "events"), `Duplicate +ec2fleet/heir +`+id) })
+	w.awaitEvents(`Duplicate +ec2fleet/heir +` + id)
 }
 
 // AWS allows 50 tags, of which the owner's is one.

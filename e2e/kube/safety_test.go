@@ -14,8 +14,7 @@ func TestAnotherAccountIsRefused(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.start()
-	web := w.create(service.manifest("web"))
-	web.await("Ready")
+	web := w.createReady(service.manifest("web"))
 	w.sim.ResetCalls()
 
 	stranger := w.create(service.manifest("stranger", "id: arn:aws:ecs:us-east-1:"+otherAccount+":service/prod/web"))
@@ -31,13 +30,11 @@ func TestAReplacementKeepsAnAutoscaledCountAndIsVetted(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.start()
-	web := w.create(strings.Replace(service.manifest("web", "updatePolicy: Destroy"), "desiredCount: 2", "launchType: EC2", 1))
-	web.await("Ready")
+	web := w.createReady(strings.Replace(service.manifest("web", "updatePolicy: Destroy"), "desiredCount: 2", "launchType: EC2", 1))
 	harness.Must(t, w.sim.Scale("prod", "web", 12))
 
 	// The API server lets a launch type come and go, since that is at times an update.
-	other := w.create(service.manifest("other"))
-	other.await("Ready")
+	other := w.createReady(service.manifest("other"))
 	other.edit(service.replaced)
 	other.await("ReplacementRefused")
 
@@ -49,15 +46,14 @@ func TestAReplacementKeepsAnAutoscaledCountAndIsVetted(t *testing.T) {
 	web.edit(service.replaced)
 	web.await("Ready")
 	w.expectSizes(service, map[string]int{"prod/web": 12, "prod/other": 2})
-	w.eventually(func() error { return matches(w.kubectl("get", "events"), "Normal +CarriedOver .*desiredCount") })
+	w.awaitEvents("Normal +CarriedOver .*desiredCount")
 }
 
 func TestFargateSpotAndBackIsInPlace(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.start()
-	web := w.create(service.manifest("web", "launchType: FARGATE", "networkConfiguration: [{subnets: [subnet-a]}]"))
-	web.await("Ready")
+	web := w.createReady(service.manifest("web", "launchType: FARGATE", "networkConfiguration: [{subnets: [subnet-a]}]"))
 	web.edit(`{"launchType": null, "capacityProviderStrategy": [{"capacityProvider": "FARGATE_SPOT", "weight": 1}]}`)
 	web.await("Ready")
 	web.edit(`{"launchType": "FARGATE", "capacityProviderStrategy": null}`)
@@ -73,8 +69,7 @@ func TestBrokenAnswersAreTriedAgain(t *testing.T) {
 		for _, action := range []string{"CreateService", "DescribeServices", "CreateFleet", "DescribeFleets"} {
 			w.sim.Inject(awssim.Fault{Action: action, Kind: awssim.CutShort, Times: 1})
 		}
-		web := w.create(k.manifest("web"))
-		web.await("Ready")
+		web := w.createReady(k.manifest("web"))
 		w.expectSizes(k, map[string]int{web.id(): 2})
 	})
 }

@@ -37,8 +37,7 @@ func TestAStricterReleaseStrandsNothing(t *testing.T) {
 	cluster.Install(t, kubeform)
 	w := worldIn(t, cluster, awssim.Start(t, awssim.Options{Speed: 200}))
 	released := w.start()
-	web := w.create(service.manifest("web"))
-	web.await("Ready")
+	web := w.createReady(service.manifest("web"))
 	released.Kill()
 
 	stricter := filepath.Join(dir, "gen", "kubeform")
@@ -74,7 +73,6 @@ func TestAStricterReleaseStrandsNothing(t *testing.T) {
 	refusal := cluster.Try(t, "", "-n", w.namespace, "patch", "ecsservice", "web", "--type", "merge", "-p", `{"spec": {"tags": null}}`)
 	w.expect(refusal.Stderr, "has-team")
 
-	web.delete()
-	web.awaitGone()
+	web.deleteAndAwait()
 	w.awaitSizes(service, none)
 }

@@ -21,8 +21,7 @@ func TestSecrets(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	controller := w.start("--resync", "1h", "--poll", "200ms", "--log-level", "debug")
-	web := w.create(service.manifest("web"))
-	web.await("Ready")
+	web := w.createReady(service.manifest("web"))
 	w.expect(w.lastKey(), "^"+accessKey+"$")
 
 	// With no resync due, only the watch on the Secret can cause these calls.
@@ -39,7 +38,7 @@ func TestSecrets(t *testing.T) {
 	w.sim.Inject(awssim.Fault{Kind: awssim.Refuse, Code: "UnrecognizedClientException", Message: "AKIDROTATED cannot sign with " + secretKey})
 	aws.patch(`{"data": {"defaultTags": null}}`)
 	w.expect(web.await("ApplyFailed"), `\(secret\) cannot sign with \(secret\)`)
-	w.eventually(func() error { return matches(w.kubectl("get", "events"), "ApplyFailed") })
+	w.awaitEvents("ApplyFailed")
 	seen += web.get().String() + w.kubectl("get", "events", "-o", "yaml") + controller.Log(t)
 	for _, credential := range []string{accessKey, secretKey, "AKIDROTATED"} {
 		if strings.Contains(seen, credential) {
@@ -81,8 +80,7 @@ func TestOnlyFlagsAllowTheOwnIdentityAndAnEndpoint(t *testing.T) {
 	harness.Must(t, sameJSON(service.sizes(other), map[string]int{"prod/endpoint": 2}))
 
 	// It never had a resource, so nothing holds it back.
-	both.delete()
-	both.awaitGone()
+	both.deleteAndAwait()
 }
 
 // Its controller serves every namespace, so it does not run beside the other tests.
@@ -94,14 +92,12 @@ func TestTenantsAreKeptApart(t *testing.T) {
 	b.create(strings.Replace(service.manifest("borrower"), "{name: aws}", "{name: only-here}", 1)).await("SecretMissing")
 
 	for _, k := range []kind{service, fleet} {
-		web := a.create(k.manifest("web"))
-		web.await("Ready")
+		web := a.createReady(k.manifest("web"))
 		id := web.id()
 		a.sim.ResetCalls()
 		second := b.create(k.manifest("web", "id: "+id, "tags: {mine: now}"))
 		b.expect(second.await("Conflict"), "belongs to an object in another namespace$")
-		second.delete()
-		second.awaitGone()
+		second.deleteAndAwait()
 		if writes := a.sim.Counts().Writes; writes > 0 {
 			t.Errorf("%d writes", writes)
 		}
@@ -109,8 +105,7 @@ func TestTenantsAreKeptApart(t *testing.T) {
 	}
 	namesake := b.create(service.manifest("web"))
 	b.expect(namesake.await("Conflict"), "prod/web already exists.*spec.id")
-	namesake.delete()
-	namesake.awaitGone()
+	namesake.deleteAndAwait()
 	a.expectSizes(service, map[string]int{"prod/web": 2})
 }
 
@@ -118,10 +113,8 @@ func TestAdoption(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.start()
-	first := w.create(service.manifest("web", "terminationPolicy: DoNotTerminate"))
-	first.await("Ready")
-	first.delete()
-	first.awaitGone()
+	first := w.createReady(service.manifest("web", "terminationPolicy: DoNotTerminate"))
+	first.deleteAndAwait()
 	adopter := func(name string, more ...string) handle {
 		return w.create(strings.Replace(service.manifest("web", more...), "{name: web}", "{name: "+name+"}", 1))
 	}
@@ -129,8 +122,7 @@ func TestAdoption(t *testing.T) {
 	adopter("typo", "id: prod/wbe").await("NotFound")
 	mistaken := adopter("mistaken", "id: prod/web", "launchType: EXTERNAL")
 	w.expect(mistaken.await("ReplacementRefused"), "launchType")
-	mistaken.delete()
-	mistaken.awaitGone()
+	mistaken.deleteAndAwait()
 	w.expectSizes(service, map[string]int{"prod/web": 2})
 
 	// Of rivals that name one resource in different ways, exactly one gets it.
@@ -161,10 +153,8 @@ func TestTakingAResourceBack(t *testing.T) {
 	b := worldIn(t, shared, a.sim)
 	a.start()
 	b.start()
-	first := a.create(service.manifest("web"))
-	first.await("Ready")
-	second := b.create(service.manifest("web", "id: prod/web"))
-	second.await("Ready")
+	first := a.createReady(service.manifest("web"))
+	second := b.createReady(service.manifest("web", "id: prod/web"))
 	first.await("Conflict")
 
 	first.edit(`{"id": "prod/web", "desiredCount": 3}`)
@@ -188,8 +178,7 @@ func TestTheControllersOwnRegionIsALocationToo(t *testing.T) {
 		return w.startWith([]string{"AWS_REGION=" + region}, "--allow-own-identity")
 	}
 	controller := startIn("us-east-1")
-	web := w.create(fleet.manifest("web"))
-	web.await("Ready")
+	web := w.createReady(fleet.manifest("web"))
 	controller.Kill()
 
 	startIn("eu-west-1")
@@ -216,7 +205,7 @@ func TestASecretIsHeldWhileItsNamespaceIsDeleted(t *testing.T) {
 	awaitFinalizers(aws, `^\[("aws.kubeform.com/(ec2fleet|ecsservice)"(, )?){2}\]$`)
 	web.await("Ready")
 	aws.delete()
-	w.eventually(func() error { return matches(w.kubectl("get", "events"), "Warning +SecretHeld") })
+	w.awaitEvents("Warning +SecretHeld")
 
 	controller.Kill()
 	w.kubectl("delete", "namespace", w.namespace, "--wait=false")

@@ -104,7 +104,7 @@ func TestUpgradeFromKubeform(t *testing.T) {
 	cluster.Kubectl(t, "apply", "-f", filepath.Join(kubeform, "install"))
 	w.sim.ResetCalls()
 	w.start()
-	w.eventually(func() error { return matches(w.kubectl("get", "events"), "Warning +StatusNotStored .*install the CRD") })
+	w.awaitEvents("Warning +StatusNotStored .*install the CRD")
 
 	cluster.Install(t, kubeform)
 	web.await("Ready")

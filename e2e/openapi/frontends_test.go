@@ -53,8 +53,7 @@ func fromPulumi(e example, p *project) frontEnd {
 	stack := pulumitest.NewStack(e.t, binary, e.s.env...)
 	return frontEnd{
 		apply: func(version int) {
-			stack.Write(e.file("Pulumi.yaml", version))
-			stack.Up()
+			stack.Deploy(e.file("Pulumi.yaml", version))
 		},
 		hasChanges: func(int) bool {
 			stack.Refresh()
@@ -62,8 +61,7 @@ func fromPulumi(e example, p *project) frontEnd {
 		},
 		adopt: func(ids []string) {
 			stack = pulumitest.NewStack(e.t, binary, e.s.env...)
-			stack.Write(withIDs(e.file("Pulumi.yaml", 2), "    properties:", "    options: {import: %s}\n", ids))
-			stack.Up()
+			stack.Deploy(withIDs(e.file("Pulumi.yaml", 2), "    properties:", "    options: {import: %s}\n", ids))
 			stack.Write(e.file("Pulumi.yaml", 2))
 		},
 		destroy: func() { stack.Destroy() },

@@ -57,6 +57,12 @@ func TestFixtures(t *testing.T) {
 	}
 }
 
+func installCRDsOf(t *testing.T, schema string) {
+	out := t.TempDir()
+	harness.Facet(t, out, "generate", "--schema", schema, "--out", out, "--target", "crds")
+	cluster.InstallCRDs(t, filepath.Join(out, "kubeform", "crds.yaml"))
+}
+
 // update creates an object, and returns the server's verdict on replacing some fields of its spec.
 func update(t *testing.T, manifest string, fields resource.Value) error {
 	object := kubetest.Object(t, manifest)
@@ -76,9 +82,7 @@ func update(t *testing.T, manifest string, fields resource.Value) error {
 }
 
 func TestImmutableFields(t *testing.T) {
-	out := t.TempDir()
-	harness.Facet(t, out, "generate", "--schema", yard, "--out", out, "--target", "crds")
-	cluster.InstallCRDs(t, filepath.Join(out, "kubeform", "crds.yaml"))
+	installCRDsOf(t, yard)
 	for _, c := range []struct {
 		before, after string
 		allowed       bool
@@ -112,9 +116,7 @@ func TestImmutableFields(t *testing.T) {
 }
 
 func TestAReferenceInPlaceOfAnImmutableValueIsLeftToTheController(t *testing.T) {
-	out := t.TempDir()
-	harness.Facet(t, out, "generate", "--schema", yard, "--out", out, "--target", "crds")
-	cluster.InstallCRDs(t, filepath.Join(out, "kubeform", "crds.yaml"))
+	installCRDsOf(t, yard)
 	for after, allowed := range map[string]bool{
 		`{"crane": "b"}`: false, `{"crane": null, "craneRef": {"name": "b"}}`: true,
 		`{"posts": [{"maker": "hired"}]}`: false, `{"posts": [{"makerRef": {"kind": "DockCrane", "name": "b"}}]}`: true,

@@ -1,7 +1,6 @@
 package parity
 
 import (
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -40,9 +39,7 @@ func checkPolicy(t *testing.T, out string, suites []suite) {
 }
 
 func TestAnUpdateCannotBeginToBreakARule(t *testing.T) {
-	out := t.TempDir()
-	harness.Facet(t, out, "generate", "--schema", policy, "--out", out, "--target", "crds")
-	cluster.InstallCRDs(t, filepath.Join(out, "kubeform", "crds.yaml"))
+	installCRDsOf(t, policy)
 	spec := resource.MustJSON(`{"providerRef": {"name": "cloud"}, "tags": {"team": "a"}, "maxSize": 3, "hooks": [{"low": 1, "high": 2}]}`)
 	s := suite{"policy.kubeform.com/v1alpha1", "ComputePool", []specgen.Case{{Manifest: spec}}}
 	for rule, edit := range map[string]string{

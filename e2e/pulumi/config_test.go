@@ -21,8 +21,7 @@ func TestProviderConfiguration(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, "")
 	stack.Env = append(stack.Env, "AWS_ENDPOINT_URL=http://127.0.0.1:1")
 	program = edit(t, program, "ENDPOINT", sim.URL)
-	stack.Write(program)
-	output := stack.Up("--diff")
+	output := stack.Deploy(program, "--diff")
 	created := only(t, sim.Fleets())
 	if created.Region != "eu-west-1" || created.Tags["cost"] != "a1" || sim.Calls()[0].AccessKey != "first-key" {
 		t.Fatalf("created %+v with %+v", created, sim.Calls()[0])
@@ -33,15 +32,13 @@ func TestProviderConfiguration(t *testing.T) {
 
 	sim.ResetCalls()
 	program = edit(t, program, "first-key", "second-key", "first-hidden", "second-hidden", "cost: a1", "cost: b2")
-	stack.Write(program)
-	stack.Up()
+	stack.Deploy(program)
 	if got := only(t, sim.Fleets()); got.ID != created.ID || got.Tags["cost"] != "b2" || sim.Calls()[0].AccessKey != "second-key" {
 		t.Fatalf("after rotating the keys: %+v, by %+v", got, sim.Calls()[0])
 	}
 
 	sim.ResetCalls()
-	stack.Write(edit(t, program, "region: eu-west-1", "region: us-west-2\n      assumeRole: {roleArn: \"arn:aws:iam::123456789012:role/deploy\"}"))
-	stack.Up()
+	stack.Deploy(edit(t, program, "region: eu-west-1", "region: us-west-2\n      assumeRole: {roleArn: \"arn:aws:iam::123456789012:role/deploy\"}"))
 	if got := only(t, sim.Fleets()); got.ID == created.ID || got.Region != "us-west-2" || sim.Count("AssumeRole") == 0 {
 		t.Errorf("after changing the region: %+v, with %d roles assumed", got, sim.Count("AssumeRole"))
 	}
@@ -72,8 +69,7 @@ func TestSecretInputsStaySecret(t *testing.T) {
 	if got := only(t, sim.Services()).Tags["team"]; got != "hush-1" {
 		t.Fatalf("the cloud got %q", got)
 	}
-	stack.Write(edit(t, service, "{team: shop}", "{team: {fn::secret: hush-2}}"))
-	output += stack.Up("--diff") + stack.Refresh() + stack.Run("stack", "export")
+	output += stack.Deploy(edit(t, service, "{team: shop}", "{team: {fn::secret: hush-2}}"), "--diff") + stack.Refresh() + stack.Run("stack", "export")
 	if strings.Contains(output, "hush-") {
 		t.Errorf("the secret shows:\n%s", output)
 	}

@@ -16,8 +16,7 @@ func TestFleetLifecycle(t *testing.T) {
 	stack.ExpectNoChanges()
 
 	updated := edit(t, fleet, "totalTargetCapacity: 5", "totalTargetCapacity: 8")
-	stack.Write(updated)
-	stack.Up()
+	stack.Deploy(updated)
 	if got := only(t, sim.Fleets()); got.ID != id || got.Target != 8 {
 		t.Fatalf("after the update: %+v", got)
 	}
@@ -87,13 +86,11 @@ func TestLostClaimPutsAForcedReplacementOff(t *testing.T) {
 func TestRetainedAndRenamedResourcesAreLeftAlone(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, fleet+"    options: {retainOnDelete: true}\n")
 	stack.Up()
-	stack.Write(fleet)
-	stack.Up("--replace", fleetURN)
+	stack.Deploy(fleet, "--replace", fleetURN)
 	second := stack.Resource("workers").ID
 
 	stack.Run("state", "rename", "--yes", fleetURN, "earlier")
-	stack.Write(both(fleet, edit(t, fleet, "  workers:", "  earlier:", "totalTargetCapacity: 5", "totalTargetCapacity: 6")))
-	stack.Up()
+	stack.Deploy(both(fleet, edit(t, fleet, "  workers:", "  earlier:", "totalTargetCapacity: 5", "totalTargetCapacity: 6")))
 	renamed, _ := sim.Fleet(second)
 	if len(sim.Fleets()) != 3 || renamed.Target != 6 || renamed.Tags[lifecycle.OwnerTagKey] == lifecycle.OwnerTag(fleetURN) {
 		t.Errorf("%s was renamed, and the fleets are %+v", second, sim.Fleets())

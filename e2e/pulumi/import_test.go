@@ -77,8 +77,7 @@ func TestImportCommand(t *testing.T) {
 
 	stack.Write(harness.Read(t, filepath.Join(stack.Dir, "generated.yaml")))
 	stack.ExpectNoChanges()
-	stack.Write(both(service, fleet) + "  agent:\n    type: " + serviceToken + "\n    properties: {taskDefinition: \"agent:1\", schedulingStrategy: DAEMON}\n")
-	stack.Up("--expect-no-changes")
+	stack.Deploy(both(service, fleet)+"  agent:\n    type: "+serviceToken+"\n    properties: {taskDefinition: \"agent:1\", schedulingStrategy: DAEMON}\n", "--expect-no-changes")
 	simtest.WantWrites(t, sim)
 	stack.Destroy()
 	wantEmpty(t, sim)
@@ -89,14 +88,12 @@ func TestImportOption(t *testing.T) {
 	fleetID := createElsewhere(t, sim)
 	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview"), "already exists", "pulumi import "+serviceToken+" web prod/web")
 
-	stack.Write(both(service+"    options: {import: prod/web}\n", fleet+"    options: {import: "+fleetID+"}\n"))
-	harness.WantText(t, stack.Up(), "2 imported")
+	harness.WantText(t, stack.Deploy(both(service+"    options: {import: prod/web}\n", fleet+"    options: {import: "+fleetID+"}\n")), "2 imported")
 	stack.Write(both(service, fleet))
 	stack.ExpectNoChanges()
 	simtest.WantWrites(t, sim)
 
-	stack.Write(both(edit(t, service, "desiredCount: 2", "desiredCount: 3"), fleet))
-	stack.Up()
+	stack.Deploy(both(edit(t, service, "desiredCount: 2", "desiredCount: 3"), fleet))
 	calls := sim.Calls()
 	update := calls[slices.IndexFunc(calls, func(c awssim.Call) bool { return c.Action == "UpdateService" })]
 	if _, reset := update.Input["enableExecuteCommand"]; reset {
@@ -110,8 +107,7 @@ func TestImportOption(t *testing.T) {
 func TestImportOfWhatTheStackHoldsUnderAnotherIDKeepsIt(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, service)
 	stack.Up()
-	stack.Write(service + "    options: {import: \"" + only(t, sim.Services()).ARN + "\"}\n")
-	stack.Up()
+	stack.Deploy(service + "    options: {import: \"" + only(t, sim.Services()).ARN + "\"}\n")
 	only(t, sim.Services())
 }
 
@@ -147,8 +143,7 @@ func TestStateOfTheFirstReleaseStaysUsable(t *testing.T) {
 	stack.ExpectNoChanges()
 	harness.WantText(t, abroad(stack).Fail("destroy", "--yes", "--skip-preview"), homeAccount, otherAccount)
 
-	stack.Write(edit(t, program, "desiredCount: 2", "desiredCount: 3"))
-	stack.Up()
+	stack.Deploy(edit(t, program, "desiredCount: 2", "desiredCount: 3"))
 	if got := only(t, sim.Services()); got.Desired != 3 || got.Tags["team"] != "shop" {
 		t.Errorf("after an update: %+v", got)
 	}

@@ -36,11 +36,9 @@ func TestServiceAgainstMoto(t *testing.T) {
     properties: {name: web, cluster: prod, taskDefinition: "web:1", desiredCount: 2, tags: {team: shop}}
 `
 	stack := pulumitest.NewStack(t, pulumitest.AWS(t), "AWS_ENDPOINT_URL="+endpoint)
-	stack.Write(program)
-	stack.Up()
+	stack.Deploy(program)
 	stack.ExpectNoChanges()
-	stack.Write(edit(t, program, "desiredCount: 2", "desiredCount: 3"))
-	stack.Up()
+	stack.Deploy(edit(t, program, "desiredCount: 2", "desiredCount: 3"))
 	if got := only(t, describe()); got.DesiredCount != 3 {
 		t.Errorf("moto has %d tasks", got.DesiredCount)
 	}

@@ -28,8 +28,7 @@ outputs:
 `
 	stack, sim := start(t, awssim.Instant, "")
 	program = edit(t, program, "FLEET", createElsewhere(t, sim))
-	stack.Write(program)
-	harness.WantText(t, stack.Up(), "prod/web "+only(t, sim.Services()).ARN+" 2 shop 5")
+	harness.WantText(t, stack.Deploy(program), "prod/web "+only(t, sim.Services()).ARN+" 2 shop 5")
 	for id, want := range map[string]string{"prod/absent": "not found", "arn:aws:ecs:us-east-1:" + otherAccount + ":service/prod/web": homeAccount} {
 		stack.Write(edit(t, program, "prod/web", `"`+id+`"`))
 		harness.WantText(t, stack.Fail("preview"), want)

@@ -23,8 +23,7 @@ func TestAnotherAccountIsRefused(t *testing.T) {
 	stack, sim := start(t, awssim.Instant, service)
 	stack.Up()
 	namesakes := pulumitest.NewStack(t, pulumitest.AWS(t), append(sim.Env(), "AWS_ACCESS_KEY_ID="+otherAccount)...)
-	namesakes.Write(service)
-	namesakes.Up()
+	namesakes.Deploy(service)
 	sim.ResetCalls()
 
 	for _, command := range []string{"destroy", "refresh"} {
@@ -67,8 +66,7 @@ func TestFargateSpotAndBackIsInPlace(t *testing.T) {
 	stack.Up()
 	for _, program := range []string{edit(t, service, "launchType: FARGATE", "capacityProviderStrategies: [{capacityProvider: FARGATE_SPOT, weight: 1}]"), service} {
 		sim.ResetCalls()
-		stack.Write(program)
-		stack.Up()
+		stack.Deploy(program)
 		simtest.WantWrites(t, sim, "UpdateService")
 	}
 	stack.ExpectNoChanges()
@@ -86,8 +84,7 @@ func TestAHealthyServiceOutlivesAFailedRename(t *testing.T) {
 			t.Fatalf("%d deletions", deleted)
 		}
 	}
-	stack.Write(edit(t, program, "name: web", "name: web2"))
-	stack.Up()
+	stack.Deploy(edit(t, program, "name: web", "name: web2"))
 	if got := only(t, sim.Services()); got.Name != "web2" || !got.Steady {
 		t.Errorf("%+v", got)
 	}

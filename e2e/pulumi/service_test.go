@@ -20,8 +20,7 @@ func TestServiceLifecycle(t *testing.T) {
 	stack.ExpectNoChanges()
 
 	updated := edit(t, service, "web:1", "web:2", "{team: shop}", "{tier: front}")
-	stack.Write(updated)
-	stack.Up()
+	stack.Deploy(updated)
 	if got := only(t, sim.Services()); !strings.HasSuffix(got.TaskDefinition, "/web:2") || got.Tags["team"] != "" || got.Tags["tier"] != "front" {
 		t.Fatalf("after the update: %+v", got)
 	}
@@ -56,8 +55,7 @@ func TestRemovedPropertyThatKeepsItsValueIsWarnedOfOnce(t *testing.T) {
 	const warning = "desiredCount has left the program, but keeps its value"
 	stack, sim := start(t, awssim.Instant, service)
 	stack.Up()
-	stack.Write(edit(t, service, "      desiredCount: 2\n", ""))
-	harness.WantText(t, stack.Up(), warning)
+	harness.WantText(t, stack.Deploy(edit(t, service, "      desiredCount: 2\n", "")), warning)
 	if output, got := stack.Up(), only(t, sim.Services()); strings.Contains(output, warning) || got.Desired != 2 {
 		t.Errorf("with %d tasks, the next run said:\n%s", got.Desired, output)
 	}
@@ -79,8 +77,7 @@ func TestIgnoredCountIsLeftToTheAutoscaler(t *testing.T) {
 	harness.Must(t, sim.Scale(created.Cluster, created.Name, 100))
 	stack.Refresh()
 	stack.ExpectNoChanges()
-	stack.Write(edit(t, program, "example:1", "example:2", "desiredCount: 2", "desiredCount: 3"))
-	stack.Up()
+	stack.Deploy(edit(t, program, "example:1", "example:2", "desiredCount: 2", "desiredCount: 3"))
 	if got := only(t, sim.Services()); got.Desired != 100 || !strings.HasSuffix(got.TaskDefinition, "/example:2") {
 		t.Errorf("after the update: %+v", got)
 	}
@@ -108,8 +105,7 @@ func TestAutoNamedServiceOverlapsItsReplacement(t *testing.T) {
 	stack.ExpectNoChanges()
 
 	sim.ResetCalls()
-	stack.Write(edit(t, program, "FARGATE", "EC2"))
-	stack.Up()
+	stack.Deploy(edit(t, program, "FARGATE", "EC2"))
 	second := only(t, sim.Services()).Name
 	if got := simtest.Writes(sim); second == first || got[0] != "CreateService" {
 		t.Fatalf("%s was replaced by %s, with %v", first, second, got)
@@ -127,8 +123,7 @@ func TestRenameWithoutAnAliasIsToldOfOne(t *testing.T) {
 	renamed := edit(t, service, "  web:\n", "  front:\n")
 	stack.Write(renamed)
 	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview"), "owner: "+serviceURN, "option aliases")
-	stack.Write(renamed + "    options: {aliases: [\"" + serviceURN + "\"]}\n")
-	stack.Up()
+	stack.Deploy(renamed + "    options: {aliases: [\"" + serviceURN + "\"]}\n")
 	simtest.WantWrites(t, sim)
 }
 
@@ -139,8 +134,7 @@ func TestForcedReplacementOfANamedService(t *testing.T) {
 	sim.ResetCalls()
 	harness.WantText(t, stack.Fail("up", "--yes", "--skip-preview", "--replace", serviceURN), "deleteBeforeReplace")
 	simtest.WantWrites(t, sim)
-	stack.Write(service + "    options: {deleteBeforeReplace: true}\n")
-	stack.Up("--replace", serviceURN)
+	stack.Deploy(service+"    options: {deleteBeforeReplace: true}\n", "--replace", serviceURN)
 	if only(t, sim.Services()); sim.Count("CreateService") != 1 {
 		t.Errorf("the replacement wrote %v", simtest.Writes(sim))
 	}
@@ -177,8 +171,7 @@ func TestFailedUpdateIsUndoneByRevertingTheProgram(t *testing.T) {
 	t.Log(preview)
 	harness.WantText(t, preview, `taskDefinition: "web:1" => "web:2"`, "finishes an earlier one, since its last rollout failed")
 
-	stack.Write(program)
-	stack.Up()
+	stack.Deploy(program)
 	if got := only(t, sim.Services()); got.Tags["trial"] != "" || !strings.HasSuffix(got.TaskDefinition, "/web:1") {
 		t.Errorf("after the revert: %+v", got)
 	}

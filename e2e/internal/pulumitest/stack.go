@@ -112,6 +112,13 @@ func (s *Stack) Up(flags ...string) string {
 	return s.Run(append([]string{"up", "--yes", "--skip-preview"}, flags...)...)
 }
 
+// Deploy is [Stack.Write] and then [Stack.Up].
+func (s *Stack) Deploy(program string, flags ...string) string {
+	s.t.Helper()
+	s.Write(program)
+	return s.Up(flags...)
+}
+
 // Refresh reads every resource, without a preview.
 func (s *Stack) Refresh() string {
 	s.t.Helper()
