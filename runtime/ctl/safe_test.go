@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -159,7 +158,5 @@ func (s *safes) expectLeft(want string) {
 
 func (s *safes) stateText() string {
 	s.t.Helper()
-	text, err := os.ReadFile(s.state)
-	foldertest.Must(s.t, err)
-	return string(text)
+	return foldertest.ReadFile(s.t, s.state)
 }

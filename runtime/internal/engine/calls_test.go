@@ -160,9 +160,7 @@ func TestDiagnosesHideSecretsAndUseTheFrontEndsSpelling(t *testing.T) {
 func TestACallerThatWasAwayDoesNotTimeOut(t *testing.T) {
 	c, req := &controller{newCloud(true), []byte("{}")}, apply(`{"name":"w"}`)
 	for range 2 {
-		if _, err := c.step(t, req, false); err != nil {
-			t.Fatal(err)
-		}
+		c.mustStep(t, req)
 	}
 	c.clock.Advance(3 * time.Hour)
 	c.converge(t, req, never)

@@ -90,9 +90,7 @@ func TestAWriteOnlyValueThatGoesBackIsSentAgain(t *testing.T) {
 	c.converge(t, a, never)
 	c.failNext("update answer", 1, errThrottled)
 	for len(c.updates) == 0 {
-		if _, err := c.step(t, apply(`{"name":"w","password":"second"}`), false); err != nil {
-			t.Fatal(err)
-		}
+		c.mustStep(t, apply(`{"name":"w","password":"second"}`))
 	}
 	c.converge(t, a, never)
 	if sent := c.updates[len(c.updates)-1].Spec.Get("password").AsString(); sent != "first" {

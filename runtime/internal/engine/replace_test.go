@@ -91,9 +91,7 @@ func TestForbiddingAReplacementHalfwayKeepsTheOldResource(t *testing.T) {
 	c, next := &controller{newCloud(false), []byte("{}")}, apply(`{"zone":"b"}`)
 	c.converge(t, apply(`{}`), never)
 	for len(c.records) == 1 {
-		if _, err := c.step(t, next, false); err != nil {
-			t.Fatal(err)
-		}
+		c.mustStep(t, next)
 	}
 	next.NoReplace = true
 	c.converge(t, next, never)
@@ -109,9 +107,7 @@ func TestAPendingCreationThatFailsKeepsTheOldID(t *testing.T) {
 			c, next := &controller{newCloud(false), []byte("{}")}, apply(`{"zone":"b"}`)
 			c.converge(t, apply(`{}`), never)
 			for c.async = true; len(c.records) == 1; {
-				if _, err := c.step(t, next, false); err != nil {
-					t.Fatal(err)
-				}
+				c.mustStep(t, next)
 			}
 			c.records = c.records[:1]
 			c.failNext("poll", 1, failure)

@@ -78,9 +78,7 @@ func TestAnAbandonedUpdateIsUndoneDespiteAStaleRead(t *testing.T) {
 	c.converge(t, a, never)
 	c.failNext("update answer", 1, errThrottled)
 	for len(c.updates) == 0 {
-		if _, err := c.step(t, apply(`{"name":"w","size":2}`), false); err != nil {
-			t.Fatal(err)
-		}
+		c.mustStep(t, apply(`{"name":"w","size":2}`))
 	}
 	c.staleFor(1000)
 	a.Previous, a.Wait = a.Spec, engine.WaitNever // no answer said that the other spec was taken

@@ -47,6 +47,12 @@ func (c *controller) converge(t *testing.T, req engine.Request, crash func() boo
 	t.Fatalf("no end in sight: %s; writes: %v", c.stored, c.log)
 }
 
+func (c *controller) mustStep(t *testing.T, req engine.Request) {
+	t.Helper()
+	_, err := c.step(t, req, false)
+	foldertest.Must(t, err)
+}
+
 func never() bool { return false }
 
 func TestAStepAtRestChangesNothing(t *testing.T) {
