@@ -13,10 +13,8 @@ const azurePackage = "github.com/facetgen/facet/runtime/azure"
 
 func resolveARM(r *model.Resource) diag.List {
 	d := documentResolver{r: r}
-	path := r.API.Get("path")
-	d.checkTemplate(path)
-	d.set("Path", resource.String(path.String()))
-	d.set("APIVersion", resource.String(r.API.Get("apiVersion").String()))
+	d.checkTemplate(r.API.Get("path"))
+	d.settings.keys(r.API, "path").text("APIVersion", r.API.Get("apiVersion").String())
 	d.setTags()
 	d.setNames(func(field string) string { return field })
 	return d.bind(azurePackage, model.Symbol{Package: azurePackage, Name: "Config"})

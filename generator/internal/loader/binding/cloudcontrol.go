@@ -8,7 +8,6 @@ import (
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/source"
-	"github.com/facetgen/facet/runtime/resource"
 )
 
 const cloudControlPackage = "github.com/facetgen/facet/runtime/aws/cloudcontrol"
@@ -24,27 +23,28 @@ func resolveCloudControl(r *model.Resource) diag.List {
 	if len(identifier.List()) == 0 {
 		d.diags.Errorf(identifier.Pos, "bad-binding", "the identifier has no parts").Hintf("list the fields or outputs that make up the id")
 	}
-	var parts []resource.Value
 	for _, part := range identifier.List() {
 		d.checkPath(part, r.Spec, r.Outputs)
-		parts = append(parts, resource.String(part.String()))
 	}
-	d.set("Type", resource.String(typeName.String()))
-	d.set("Identifier", resource.List(parts...))
+	d.settings.keys(r.API, "type", "identifier")
 	d.setTags()
 	actions := []string{"CreateResource", "DeleteResource", "GetResource", "GetResourceRequestStatus"}
 	for _, handler := range []struct{ key, lacking, action string }{{"update", "NoUpdate", "UpdateResource"}, {"list", "NoList", "ListResources"}} {
 		if node := r.API.Get(handler.key); node != nil && !node.Bool() {
-			d.set(handler.lacking, resource.Bool(true))
+			d.settings.flag(handler.lacking, true)
 		} else {
 			actions = append(actions, handler.action)
 		}
 	}
-	d.setListBy()
-	if r.API.Get("deleteFirst").Bool() {
-		d.set("DeleteFirst", resource.Bool(true))
+	for _, name := range r.API.Get("listBy").List() {
+		if r.Spec.Field(name.String()) == nil {
+			d.diags.Errorf(name.Pos, "bad-binding", "there is no top-level field %q", name.String()).Suggest(name.String(), r.Spec.FieldNames())
+		}
 	}
-	d.setUnordered()
+	for _, path := range r.API.Get("unordered").List() {
+		d.checkPath(path, r.Spec)
+	}
+	d.settings.keys(r.API, "listBy", "deleteFirst", "unordered")
 	d.setTransforms()
 	d.setNames(func(field string) string { return strings.ToUpper(field[:1]) + field[1:] })
 	for _, action := range actions {
@@ -55,53 +55,23 @@ func resolveCloudControl(r *model.Resource) diag.List {
 	return d.bind(cloudControlPackage, model.Symbol{Package: "github.com/aws/aws-sdk-go-v2/aws", Name: "Config"})
 }
 
-func (d *documentResolver) setListBy() {
-	var names []resource.Value
-	for _, name := range d.r.API.Get("listBy").List() {
-		if d.r.Spec.Field(name.String()) == nil {
-			d.diags.Errorf(name.Pos, "bad-binding", "there is no top-level field %q", name.String()).Suggest(name.String(), d.r.Spec.FieldNames())
-		}
-		names = append(names, resource.String(name.String()))
-	}
-	if len(names) > 0 {
-		d.set("ListBy", resource.List(names...))
-	}
-}
-
-func (d *documentResolver) setUnordered() {
-	var paths []resource.Value
-	for _, path := range d.r.API.Get("unordered").List() {
-		d.checkPath(path, d.r.Spec)
-		paths = append(paths, resource.String(path.String()))
-	}
-	if len(paths) > 0 {
-		d.set("Unordered", resource.List(paths...))
-	}
-}
-
 func (d *documentResolver) setTransforms() {
-	transforms := map[string]resource.Value{}
+	transforms := map[string]string{}
 	for entry := range d.r.API.Get("transforms").All() {
 		if names := strings.Split(entry.Key, "."); len(d.r.Spec.Follow(names)) != len(names) {
 			d.diags.Errorf(entry.Value.Pos, "bad-binding", "this transform is for %q, which is no field", entry.Key).Suggest(entry.Key, d.r.Spec.FieldNames())
 		}
-		transforms[entry.Key] = resource.String(entry.Value.String())
+		transforms[entry.Key] = entry.Value.String()
 	}
-	if len(transforms) > 0 {
-		d.set("Transforms", resource.Map(transforms))
-	}
+	d.settings.textMap("Transforms", transforms)
 }
 
 // documentResolver resolves a resource whose driver sends it as one JSON document,
 // and so needs no generated mapping.
 type documentResolver struct {
 	r        *model.Resource
-	settings []model.Setting
+	settings settings
 	diags    diag.List
-}
-
-func (d *documentResolver) set(name string, value resource.Value) {
-	d.settings = append(d.settings, model.Setting{Name: name, Value: value})
 }
 
 func (d *documentResolver) bind(runtime string, config model.Symbol) diag.List {
@@ -131,29 +101,40 @@ func (d *documentResolver) checkPath(node *source.Node, roots ...*model.Object) 
 func (d *documentResolver) setTags() {
 	if node := d.r.API.Get("tags"); node != nil {
 		if d.checkPath(node, d.r.Spec); d.r.Spec.Field(node.String()) != nil {
-			d.set("Tags", resource.String(node.String()))
+			d.settings.text("Tags", node.String())
 		}
 	}
 }
 
 // setNames lists the properties that are not named as usual, each under the first path to its field.
 func (d *documentResolver) setNames(usual func(field string) string) {
-	names := map[string]resource.Value{}
+	type property struct {
+		owner *model.Object
+		name  string
+	}
+	names, taken := map[string]string{}, map[property]*model.Field{}
+	d.eachField(func(field *model.Field, path string) {
+		name := d.propertyOf(field, usual(field.Name))
+		if name != usual(field.Name) {
+			names[path] = name
+		}
+		if other := taken[property{field.Owner, name}]; other != nil && !field.Control && !other.Control {
+			d.diags.Errorf(field.Pos, "member-bound-twice", "%s and %s are both the property %s", other.Name, field.Name, name).
+				Hintf("give one of them its own, with api: {name: ...}")
+		}
+		taken[property{field.Owner, name}] = field
+	})
+	d.settings.textMap("Names", names)
+}
+
+// eachField visits each field of the spec and the outputs, at any depth, with the first dotted path to it.
+func (d *documentResolver) eachField(visit func(field *model.Field, path string)) {
 	seen := map[*model.Object]bool{}
 	var walk func(o *model.Object, prefix string)
 	walk = func(o *model.Object, prefix string) {
 		seen[o] = true
-		taken := make(map[string]*model.Field, len(o.Fields))
 		for _, field := range o.Fields {
-			name := d.propertyOf(field, usual(field.Name))
-			if name != usual(field.Name) {
-				names[prefix+field.Name] = resource.String(name)
-			}
-			if other := taken[name]; other != nil && !field.Control && !other.Control {
-				d.diags.Errorf(field.Pos, "member-bound-twice", "%s and %s are both the property %s", other.Name, field.Name, name).
-					Hintf("give one of them its own, with api: {name: ...}")
-			}
-			taken[name] = field
+			visit(field, prefix+field.Name)
 			if inner := field.Type.Element().Object; inner != nil && !seen[inner] {
 				walk(inner, prefix+field.Name+".")
 			}
@@ -161,9 +142,6 @@ func (d *documentResolver) setNames(usual func(field string) string) {
 	}
 	walk(d.r.Spec, "")
 	walk(d.r.Outputs, "")
-	if len(names) > 0 {
-		d.set("Names", resource.Map(names))
-	}
 }
 
 func (d *documentResolver) propertyOf(field *model.Field, usual string) string {

@@ -41,7 +41,7 @@ func resolveHTTP(_ *Resolver, r *model.Resource) diag.List {
 	h.resolveID()
 	h.checkFields()
 
-	var s settings
+	s := &h.settings
 	s.group("Server", "Server", new(settings).text("Endpoint", server.Endpoint).text("BasePath", server.BasePath).
 		text("TokenHeader", server.TokenHeader).text("TokenPrefix", server.TokenPrefix).text("TokenQuery", server.TokenQuery))
 	s.texts("ID", h.id)
@@ -57,7 +57,7 @@ func resolveHTTP(_ *Resolver, r *model.Resource) diag.List {
 		}
 	}
 	s.keys(api, "unique", "idempotencyHeader", "notFound")
-	s.add("AllowTwins", resource.Bool(true), api.Get("unique") != nil && len(api.Get("unique").Items) == 0)
+	s.flag("AllowTwins", api.Get("unique") != nil && len(api.Get("unique").Items) == 0)
 	s.group("Paging", "Paging", new(settings).keys(api.Get("list"), "page", "offset", "cursor", "next"))
 	task := api.Get("task")
 	s.group("Task", "Task", new(settings).text("ID", task.Get("id").String()).keys(task, "path", "status", "error", "resource", "done", "failed"))
@@ -65,7 +65,6 @@ func resolveHTTP(_ *Resolver, r *model.Resource) diag.List {
 		h.diags.Errorf(task.Get("path").Pos, "bad-binding", "a task's path takes {id}, once, and nothing else")
 	}
 	s.group("Status", "Status", new(settings).keys(api.Get("status"), "member", "ready", "failed", "deleting", "gone"))
-	h.settings = s
 	return h.bind(restPackage, model.Symbol{Package: restPackage, Name: "Config"})
 }
 
@@ -204,23 +203,15 @@ func (h *httpResolver) checkFields() {
 
 // nestedNames lists the nested fields whose members have other names, each under the first path to it.
 func (h *httpResolver) nestedNames() map[string]string {
-	names, seen := map[string]string{}, map[*model.Object]bool{}
-	var walk func(o *model.Object, prefix string)
-	walk = func(o *model.Object, prefix string) {
-		seen[o] = true
-		for _, field := range o.Fields {
-			if prefix != "" {
-				if member := h.propertyOf(field, field.Name); member != field.Name {
-					names[prefix+field.Name] = member
-				}
-			}
-			if inner := field.Type.Element().Object; inner != nil && !seen[inner] {
-				walk(inner, prefix+field.Name+".")
-			}
+	names := map[string]string{}
+	h.eachField(func(field *model.Field, path string) {
+		if path == field.Name {
+			return
 		}
-	}
-	walk(h.r.Spec, "")
-	walk(h.r.Outputs, "")
+		if member := h.propertyOf(field, field.Name); member != field.Name {
+			names[path] = member
+		}
+	})
 	return names
 }
 
@@ -233,6 +224,8 @@ func (s *settings) add(name string, value resource.Value, isSet bool) *settings 
 	}
 	return s
 }
+
+func (s *settings) flag(name string, isSet bool) { s.add(name, resource.Bool(true), isSet) }
 
 func (s *settings) text(name, text string) *settings {
 	return s.add(name, resource.String(text), text != "")
@@ -261,7 +254,7 @@ func (s *settings) keys(node *source.Node, keys ...string) *settings {
 		case value.Is(resource.KindList):
 			s.texts(name, value.Strings())
 		case value.Is(resource.KindBool):
-			s.add(name, value.Scalar, value.Bool())
+			s.flag(name, value.Bool())
 		default:
 			s.text(name, value.String())
 		}
