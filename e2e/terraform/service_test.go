@@ -15,7 +15,7 @@ import (
 )
 
 func TestValidateNamesTheAttribute(t *testing.T) {
-	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{}, func(t *testing.T, a account) {
 		for arguments, want := range map[string]struct {
 			line int
 			says string
@@ -35,7 +35,7 @@ func TestValidateNamesTheAttribute(t *testing.T) {
 }
 
 func TestABadImageFailsWithItsCauseAndStaysInThePlan(t *testing.T) {
-	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{}, func(t *testing.T, a account) {
 		good, bad := service(`desired_count = 2; task_definition = "web:1"`), service(`desired_count = 2; task_definition = "bad-image:1"`)
 		a.Write(bad)
 		a.Run("apply -auto-approve", 1, "[image-pull]", "CannotPullContainerError", "Fix:")
@@ -56,7 +56,7 @@ func TestABadImageFailsWithItsCauseAndStaysInThePlan(t *testing.T) {
 }
 
 func TestAReplacementIsShownAndADoomedOneRefused(t *testing.T) {
-	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{}, func(t *testing.T, a account) {
 		a.Apply(service(`task_definition = "web:1"; launch_type = "EC2"`))
 		harness.Must(t, a.sim.Scale("prod", "web", 12))
 		a.Run("plan -detailed-exitcode", 0)
@@ -76,7 +76,7 @@ func TestAReplacementIsShownAndADoomedOneRefused(t *testing.T) {
 }
 
 func TestAForcedReplacementWarnsOfWhatItLoses(t *testing.T) {
-	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{}, func(t *testing.T, a account) {
 		for _, createsFirst := range []string{"false", "true"} {
 			a.Apply(`resource "facetaws_ec2_fleet" "workers" {
   terminate_instances = true
@@ -108,7 +108,7 @@ func TestAForcedReplacementWarnsOfWhatItLoses(t *testing.T) {
 }
 
 func TestAFailedSuccessorLeavesItsPredecessorInPlace(t *testing.T) {
-	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{}, func(t *testing.T, a account) {
 		named := func(name, release string) string {
 			return strings.Replace(service(`task_definition = "`+release+`"; desired_count = 2; lifecycle { create_before_destroy = true }`), `name = "web"`, `name = "`+name+`"`, 1)
 		}
@@ -124,7 +124,7 @@ func TestAFailedSuccessorLeavesItsPredecessorInPlace(t *testing.T) {
 }
 
 func TestAnApplyWritesOnlyWhatItsPlanShowed(t *testing.T) {
-	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{}, func(t *testing.T, a account) {
 		const ignoring = `task_definition = "web:1"; desired_count = 2; lifecycle { ignore_changes = [desired_count, task_definition, launch_type] };`
 		a.Apply(service(ignoring + `launch_type = "EC2"`))
 		harness.Must(t, a.sim.Scale("prod", "web", 12))
@@ -141,7 +141,7 @@ func TestAnApplyWritesOnlyWhatItsPlanShowed(t *testing.T) {
 }
 
 func TestDefaultTagsTimeoutsAndTheDataSource(t *testing.T) {
-	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{}, func(t *testing.T, a account) {
 		config := func(team string) string {
 			return "provider \"facetaws\" {\ndefault_tags = { team = \"" + team + "\" }\n}\n" + service(`task_definition = "web:1"; desired_count = 1; tags = { app = "shop" }`) +
 				"data \"facetaws_ecs_service\" \"read\" {\nid = facetaws_ecs_service.web.id\n}\noutput \"count\" {\nvalue = data.facetaws_ecs_service.read.desired_count\n}\n" +
@@ -158,7 +158,7 @@ func TestDefaultTagsTimeoutsAndTheDataSource(t *testing.T) {
 }
 
 func TestAnotherAccountIsRefused(t *testing.T) {
-	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{}, func(t *testing.T, a account) {
 		a.Apply(service(`task_definition = "web:1"`))
 		other := a.fresh(t)
 		other.Env = append(other.Env, "AWS_ACCESS_KEY_ID=210987654321")
@@ -174,7 +174,7 @@ func TestAnotherAccountIsRefused(t *testing.T) {
 
 // testdata/version1.tfstate is what users have stored, so it must never be changed.
 func TestTheFirstStateOpens(t *testing.T) {
-	underBoth(t, awssim.Options{}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{}, func(t *testing.T, a account) {
 		harness.Write(t, filepath.Join(a.Dir, "terraform.tfstate"), harness.Read(t, "testdata/version1.tfstate"))
 		a.Write(service(`task_definition = "web:1"; desired_count = 2`))
 		if a.CLI == "terraform" {

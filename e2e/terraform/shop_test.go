@@ -24,7 +24,7 @@ func shop(t *testing.T) string {
 var knownLater = regexp.MustCompile(`(\w+) = \(known after apply\)`)
 
 func TestTheShop(t *testing.T) {
-	underBoth(t, awssim.Options{Strict: true}, func(t *testing.T, a account) {
+	underEachCLI(t, awssim.Options{Strict: true}, func(t *testing.T, a account) {
 		web := func() awssim.Service { service, _ := a.sim.Service("shop", "web"); return service }
 		config := shop(t)
 		a.Write(config)

@@ -28,7 +28,7 @@ func simulator(t testing.TB, options awssim.Options) (sim *awssim.Simulator, env
 	return sim, "AWS_ENDPOINT_URL=" + server.URL
 }
 
-func underBoth(t *testing.T, options awssim.Options, test func(t *testing.T, a account)) {
+func underEachCLI(t *testing.T, options awssim.Options, test func(t *testing.T, a account)) {
 	t.Parallel()
 	for _, cli := range harness.ByTier(tftest.CLIs[:1], tftest.CLIs) {
 		t.Run(cli, func(t *testing.T) {
