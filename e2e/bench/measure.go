@@ -59,8 +59,7 @@ type timer struct {
 
 // measure runs a program several times, each after before, which may be nil.
 func (t *timer) measure(runs int, before func(run int) error, program string, args ...string) sample {
-	var walls, cpus []time.Duration
-	var peak int64
+	var samples []sample
 	for run := 0; run < runs && t.err == nil; run++ {
 		if before != nil {
 			if t.err = before(run); t.err != nil {
@@ -69,14 +68,23 @@ func (t *timer) measure(runs int, before func(run int) error, program string, ar
 		}
 		var s sample
 		s, t.err = t.once(nil, program, args...)
-		walls, cpus, peak = append(walls, s.wall), append(cpus, s.cpu), max(peak, s.peak)
+		samples = append(samples, s)
 	}
 	if t.err != nil {
 		return sample{}
 	}
-	s := sample{median(walls), median(cpus), peak}
+	s := summary(samples)
 	fmt.Fprintf(os.Stderr, "%8s %6.2f s CPU %9s  %s %s\n", s.time(), s.cpu.Seconds(), s.memory(), filepath.Base(program), strings.Join(args, " "))
 	return s
+}
+
+func summary(samples []sample) sample {
+	var walls, cpus []time.Duration
+	var peak int64
+	for _, s := range samples {
+		walls, cpus, peak = append(walls, s.wall), append(cpus, s.cpu), max(peak, s.peak)
+	}
+	return sample{median(walls), median(cpus), peak}
 }
 
 func median(times []time.Duration) time.Duration {
@@ -85,8 +93,8 @@ func median(times []time.Duration) time.Duration {
 }
 
 // fresh times `facet generate` with an empty output folder and an empty cache.
-func (t *timer) fresh(schema, out string, flags ...string) sample {
-	return t.measure(t.runs, t.removing(out, "cache"), t.facet, append([]string{"generate", "--schema", schema, "--out", out}, flags...)...)
+func (t *timer) fresh(runs int, schema, out string, flags ...string) sample {
+	return t.measure(runs, t.removing(out, "cache"), t.facet, append([]string{"generate", "--schema", schema, "--out", out}, flags...)...)
 }
 
 func (t *timer) tool(name string) string {

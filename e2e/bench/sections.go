@@ -16,12 +16,16 @@ func (b *bench) goal(work string, s sample, result, target string, holds bool) {
 	b.goals.row(work, s.time(), s.memory(), result, target, map[bool]string{true: "yes", false: "no"}[holds])
 }
 
-// peers times each peer on Facet's output, beside the target that is most like it.
-func (t *timer) peers(label, schema, out string, runs int) (controllerGen, chain sample) {
+// comparison holds the medians of Facet's default targets and of its peers.
+type comparison struct{ facet, controllerGen, chain sample }
+
+// peers times each peer on Facet's output, beside the target that is most like it. Facet's default
+// targets run before each peer and after the last, since a shared machine changes its speed by the minute.
+func (t *timer) peers(label, schema, out string, rounds int) (c comparison) {
 	apis, pulumiSchema := "./"+out+"/kubeform/apis", out+"/pulumi/schema.json"
 	// The peers that read Go have the go command compile what that code imports, once.
 	t.measure(1, nil, "go", "build", "github.com/facetgen/facet/runtime/kube/kubeapi")
-	for i, peer := range []struct {
+	peers := []struct {
 		name, target string
 		command      []string
 	}{
@@ -31,21 +35,32 @@ func (t *timer) peers(label, schema, out string, runs int) (controllerGen, chain
 			"--renderer", "markdown", "--output-path", "peers.md", "--log-level", "ERROR"}},
 		{"Pulumi `BindSpec`", "pulumi", []string{t.peer, "bind", pulumiSchema}},
 		{"Pulumi's Go SDK generator", "go", []string{t.peer, "sdk", pulumiSchema, "peers"}},
-	} {
-		theirs := t.measure(runs, t.removing("peers", "peers.md"), peer.command[0], peer.command[1:]...)
-		ours := t.fresh(schema, "single", "--target", peer.target)
-		if t.err != nil {
-			break
-		}
-		t.details.row(label, peer.name, theirs.time(), theirs.memory(), "`"+peer.target+"`", ours.time(), fmt.Sprintf("%.1f×", theirs.over(ours)))
-		if i == 0 {
-			controllerGen = theirs
-		}
-		if peer.target != "pulumi" { // the SDK generator's process binds the schema too
-			chain.wall, chain.peak = chain.wall+theirs.wall, max(chain.peak, theirs.peak)
+	}
+	all := []sample{t.fresh(1, schema, out)}
+	theirs, ours := make([][]sample, len(peers)), make([][]sample, len(peers))
+	for range rounds {
+		for i, peer := range peers {
+			theirs[i] = append(theirs[i], t.measure(1, t.removing("peers", "peers.md"), peer.command[0], peer.command[1:]...))
+			all = append(all, t.fresh(1, schema, out))
+			ours[i] = append(ours[i], t.fresh(1, schema, "single", "--target", peer.target))
 		}
 	}
-	return controllerGen, chain
+	if t.err != nil {
+		return c
+	}
+	row := func(peer string, theirs sample, target string, ours sample) {
+		t.details.row(label, peer, theirs.time(), theirs.memory(), target, ours.time(), fmt.Sprintf("%.1f×", theirs.over(ours)))
+	}
+	c.facet, c.controllerGen = summary(all), summary(theirs[0])
+	for i, peer := range peers {
+		s := summary(theirs[i])
+		row(peer.name, s, "`"+peer.target+"`", summary(ours[i]))
+		if peer.target != "pulumi" { // the SDK generator's process binds the schema too
+			c.chain.wall, c.chain.peak = c.chain.wall+s.wall, max(c.chain.peak, s.peak)
+		}
+	}
+	row("The chain", c.chain, "the default set", c.facet)
+	return c
 }
 
 func (b *bench) cloud() error {
@@ -57,16 +72,16 @@ func (b *bench) cloud() error {
 		return err
 	}
 	t, generate := timer{bench: b}, []string{"generate", "--schema", "cloud", "--out", "out"}
-	fresh := t.fresh("cloud", "out")
+	label := fmt.Sprint(len(resources))
+	c := t.peers(label, "cloud", "out", b.peerRuns)
+	t.fresh(1, "cloud", "out") // for its cache
 	again := t.measure(b.runs, nil, b.facet, generate...)
 	check := t.measure(b.runs, nil, b.facet, append(generate, "--check")...)
 	changed := t.measure(b.runs, func(run int) error { return addField(resources[len(resources)/2], run) }, b.facet, generate...)
-	label := fmt.Sprint(len(resources))
-	controllerGen, chain := t.peers(label, "cloud", "out", b.peerRuns)
 	if t.err != nil {
 		return t.err
 	}
-	b.details.row(label, "The chain", chain.time(), chain.memory(), "the default set", fresh.time(), fmt.Sprintf("%.1f×", chain.over(fresh)))
+	fresh, controllerGen, chain := c.facet, c.controllerGen, c.chain
 	b.goal(label+" CloudFormation types, empty output, no cache", fresh,
 		fmt.Sprintf("%.1f× as fast as controller-gen, %.1f× as the chain", controllerGen.over(fresh), chain.over(fresh)),
 		"1×, 18×, 512 MiB", controllerGen.over(fresh) > 1 && chain.over(fresh) >= 18 && fresh.peak <= 512<<20)
@@ -106,11 +121,8 @@ func addField(file string, run int) error {
 
 func (b *bench) bundled() error {
 	t := timer{bench: b}
-	fresh := t.fresh("builtin:aws", "aws")
-	_, chain := t.peers("2", "builtin:aws", "aws", b.runs)
-	if t.err == nil {
-		b.details.row("2", "The chain", chain.time(), chain.memory(), "the default set", fresh.time(), fmt.Sprintf("%.1f×", chain.over(fresh)))
-		b.goal("The two bundled resources", fresh, fmt.Sprintf("%.1f× as fast as the chain", chain.over(fresh)), "8×", chain.over(fresh) >= 8)
+	if c := t.peers("5", "builtin:aws", "aws", b.runs); t.err == nil {
+		b.goal("The five bundled resources of AWS", c.facet, fmt.Sprintf("%.1f× as fast as the chain", c.chain.over(c.facet)), "8×", c.chain.over(c.facet) >= 8)
 	}
 	return t.err
 }
@@ -128,7 +140,7 @@ func (b *bench) scaling() error {
 		if err := errors.Join(b.invent("small", step.resources, step.fields), b.invent("large", step.moreResources, step.moreFields)); err != nil {
 			return err
 		}
-		small, large := t.fresh("small", "out"), t.fresh("large", "out")
+		small, large := t.fresh(b.runs, "small", "out"), t.fresh(b.runs, "large", "out")
 		if t.err == nil {
 			b.goal(step.work, large, fmt.Sprintf("%.1f× the time", large.over(small)), "12×", large.over(small) <= 12)
 		}
