@@ -94,7 +94,7 @@ var ErrLost = errors.New("the cache has lost a part")
 
 const (
 	indexName   = "index"
-	maxInline   = 1 << 10
+	maxInline   = 16 << 10
 	maxIdle     = 14 * 24 * time.Hour
 	storePrefix = "job-"
 )
