@@ -44,9 +44,10 @@ bench: ## Facet beside its peers; see docs/internals/performance.md
 	$(INSTALL) peers
 	go run -C e2e ./bench $(BENCHFLAGS)
 
-bench-runtime: ## The provider's footprint, the controller with 1,000 objects, and a whole cloud's site
+bench-runtime: ## The providers, facetctl, the controller with 1,000 objects, an OpenAPI import and a whole cloud's site
 	$(INSTALL) conda browser terraform official
-	go test -C e2e -p 1 -run '^$$' -bench . -timeout 1h -tags slow ./pulumi ./terraform ./kube ./docs
+	go test -C e2e -p 1 -run '^$$' -bench . -benchtime 3x -timeout 1h -tags slow ./pulumi ./terraform ./facetctl ./openapi ./docs
+	go test -C e2e -run '^$$' -bench . -benchtime 1x -timeout 1h ./kube
 
 dist: ## Release archives and checksums, in dist/
 	go run ./cmd/facet dist $(DISTFLAGS) ./cmd/facet ./cmd/facetctl ./cmd/pulumi-resource-facet-aws ./cmd/terraform-provider-facetaws
