@@ -47,6 +47,8 @@ type Reader struct {
 	IgnoreProviderRef bool
 	// Namespace, unless empty, is that of every manifest. One that names another is an error.
 	Namespace string
+	// Excuse, unless nil, returns those of a spec's violations that are only warnings, in a manifest's names.
+	Excuse func(*Manifest) []resource.Violation
 	// OnSecret, unless nil, is given each Kubernetes Secret, which is otherwise passed over.
 	OnSecret func(Secret)
 }

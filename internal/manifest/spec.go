@@ -20,8 +20,17 @@ func (r *reading) spec(root *source.Node, m *Manifest) {
 	}
 	var violations []resource.Violation
 	m.Envelope, m.Spec, violations = kubeshape.Check(fields, written)
+	warnings := fields.Warnings(resource.Kubeform, m.Spec)
+	var excused []resource.Violation
+	if len(violations) > 0 && r.Excuse != nil {
+		excused = r.Excuse(m)
+	}
 	for _, violation := range violations {
-		r.report(root, fields, violation, written.At(violation.Path))
+		if slices.ContainsFunc(excused, func(v resource.Violation) bool { return v.String() == violation.String() }) {
+			warnings = append(warnings, violation)
+		} else {
+			r.report(root, fields, violation, written.At(violation.Path))
+		}
 	}
 	for _, reference := range m.References {
 		path := append(resource.PathOf("spec"), reference.Written...)
@@ -36,7 +45,7 @@ func (r *reading) spec(root *source.Node, m *Manifest) {
 			}
 		}
 	}
-	for _, warning := range fields.Warnings(resource.Kubeform, m.Spec) {
+	for _, warning := range warnings {
 		path := append(resource.PathOf("spec"), warning.Path...)
 		// The line is left out, since it may hold a sensitive value.
 		r.diags.Warnf(root.Locate(path), "broken-rule", "%s: %s (%s)", path, warning.Message, warning.Rule).Source = ""

@@ -96,7 +96,7 @@ func (b *batch) load(op engine.Op, args []string) ([]*job, error) {
 	var secrets []manifest.Secret
 	reader := manifest.Reader{
 		APIVersion: b.Registry.APIVersion, Kinds: b.kindNames(), IgnoreProviderRef: true, Namespace: b.namespace,
-		Lookup: refs.Lookup(b.Registry), OnSecret: func(s manifest.Secret) { secrets = append(secrets, s) },
+		Lookup: refs.Lookup(b.Registry), Excuse: b.excuseFor(op), OnSecret: func(s manifest.Secret) { secrets = append(secrets, s) },
 	}
 	files, diags := manifest.Files(append(b.files, args...))
 	var all []manifest.Manifest

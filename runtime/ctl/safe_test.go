@@ -26,6 +26,8 @@ type safes struct {
 	recordsOwner bool
 	// beforeWrite, unless nil, may refuse a write such as "create a".
 	beforeWrite func(write string) error
+	// rules are those of the kind's present release.
+	rules []resource.Rule
 
 	mu     sync.Mutex
 	all    map[string]lifecycle.Live
@@ -108,7 +110,7 @@ func renamed(manifest, name string) string {
 }
 
 func (s *safes) program() ctl.Program {
-	kind := &resource.Descriptor{Name: "bank.Safe", Kind: "BankSafe", Spec: &resource.Object{Fields: []*resource.Field{
+	kind := &resource.Descriptor{Name: "bank.Safe", Kind: "BankSafe", Spec: &resource.Object{Rules: s.rules, Fields: []*resource.Field{
 		{Name: "label", Required: true, Immutable: true},
 		{Name: "metal", Immutable: true},
 		{Name: "color"},

@@ -56,8 +56,10 @@ func (b *batch) isStateFile(path string) bool {
 	return err == nil && os.SameFile(state, file)
 }
 
-func (j *job) key() statefile.Key {
-	return statefile.Key{Namespace: j.Namespace, Kind: j.Descriptor.Kind, Name: j.Name}
+func (j *job) key() statefile.Key { return keyOf(&j.Manifest) }
+
+func keyOf(m *manifest.Manifest) statefile.Key {
+	return statefile.Key{Namespace: m.Namespace, Kind: m.Descriptor.Kind, Name: m.Name}
 }
 
 // save stores a job's record with its manifest's policy. Without a state file it does nothing.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	"slices"
 
 	"github.com/facetgen/facet/runtime/lifecycle"
@@ -21,13 +22,16 @@ func (p *Planner) Inputs(live *lifecycle.Live) resource.Value {
 	if c.approximate != nil {
 		candidates = append(candidates, withPlaceholders(t, candidates[0]), withPlaceholders(t, whole))
 	}
+	// None is valid if the resource breaks a rule that is newer than it.
+	best, fewest := unset, math.MaxInt
 	for _, candidate := range candidates {
-		if spec, valid := removeInvalid(root, candidate); valid {
-			return spec
+		if spec, violations := removeInvalid(root, candidate); violations < fewest {
+			if best, fewest = spec, violations; fewest == 0 {
+				break
+			}
 		}
 	}
-	whole, _ = removeInvalid(root, whole)
-	return whole
+	return best
 }
 
 func (c *comparison) prune(t *resource.Type, v resource.Value, isRoot bool) resource.Value {
@@ -66,12 +70,12 @@ func spelledAsAllowed(t *resource.Type, v resource.Value) resource.Value {
 }
 
 // removeInvalid takes values out of spec for as long as that leaves fewer violations.
-func removeInvalid(root *resource.Object, spec resource.Value) (repaired resource.Value, valid bool) {
+func removeInvalid(root *resource.Object, spec resource.Value) (repaired resource.Value, violationsLeft int) {
 	for {
 		violations := root.Validate(spec)
 		shorter, improved := removeOneInvalid(root, spec, violations)
 		if !improved {
-			return spec, len(violations) == 0
+			return spec, len(violations)
 		}
 		spec = shorter
 	}
