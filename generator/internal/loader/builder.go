@@ -33,6 +33,8 @@ type builder struct {
 
 	// shared holds the rules of provider.yaml.
 	shared []*source.Node
+	// presetAt holds where each preset is written, which may be in another layer than its field.
+	presetAt map[*model.Field]diag.Pos
 
 	// Prose and rules may name any field, so they wait until all are built.
 	afterTypes []func()
@@ -41,7 +43,7 @@ type builder struct {
 }
 
 func newBuilder(defs *source.Node, diags *diag.List) *builder {
-	b := &builder{diags: diags, defs: map[string]source.Entry{}, named: map[string]*model.Type{}}
+	b := &builder{diags: diags, defs: map[string]source.Entry{}, named: map[string]*model.Type{}, presetAt: map[*model.Field]diag.Pos{}}
 	for entry := range defs.All() {
 		b.defs[entry.Key] = entry
 	}
@@ -82,7 +84,7 @@ func (b *builder) field(owner *model.Object, entry source.Entry) *model.Field {
 	b.prose(&f.Deprecated, node.Get("deprecated"), owner)
 	f.CloudDefault, f.Preset = b.value(f, node, "default"), b.value(f, node, "preset")
 	if f.Default = f.CloudDefault; f.Preset.IsSet() {
-		f.Default = f.Preset
+		f.Default, b.presetAt[f] = f.Preset, node.Get("preset").Pos
 	}
 	return f
 }
@@ -138,6 +140,7 @@ func (b *builder) rules(o *model.Object, list *source.Node) {
 		if len(*b.diags) == errors {
 			if o.Rules = append(o.Rules, rule); !rule.Warning {
 				sound = append(sound, node)
+				b.warnOfForbiddenPresets(o, node)
 			}
 		}
 	}

@@ -156,9 +156,9 @@ func (all definitions) entries(diags *diag.List) []*Entry {
 			d := diags.Warnf(winner.files[0].resourcePos(), "replaced-resource", "%s of %s is used, and that of %s is not", name, winner.layer.location, loser.layer.location)
 			switch {
 			case mayReplace:
-				d.Hintf("to change the base's resource instead, add `overlay: true`")
+				d.Hintf("to change the base's resource instead, add `overlay: true`; to have both, rename yours")
 			case winner.layer.extends(loser.layer):
-				d.Hintf("to use the base's, remove this file")
+				d.Hintf("to use the base's, remove this file; to have both, rename yours")
 			default:
 				d.Hintf("the later base in `extends` wins; import with --only to leave one out")
 			}

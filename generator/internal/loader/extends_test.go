@@ -132,3 +132,13 @@ func TestOnlyAnUnchangedReplaceableKindIsLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAClashOfShortNamesNamesThatKey(t *testing.T) {
+	const rest = ", fields: {size: {type: string}}, kubeform: {shortNames: [x]}}"
+	_, _, diags := LoadAll(foldertest.Write(t, t.TempDir(), foldertest.Files{
+		"provider.yaml": "{facet: 1, provider: own, version: 0.1.0}", "a.yaml": "{resource: own.A" + rest, "b.yaml": "{resource: own.B" + rest,
+	}))
+	if len(diags) != 1 || !strings.Contains(diags[0].Hint, "shortNames") {
+		t.Errorf("got %q", diags.Text())
+	}
+}

@@ -3,6 +3,7 @@ package loader
 import (
 	"slices"
 
+	"github.com/facetgen/facet/generator/internal/loader/rules"
 	"github.com/facetgen/facet/generator/internal/model"
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/source"
@@ -78,6 +79,13 @@ func (s *Schema) UnusedRules(used []string) diag.List {
 		}
 	}
 	return diags
+}
+
+func (b *builder) warnOfForbiddenPresets(o *model.Object, rule *source.Node) {
+	for _, field := range rules.ForbiddenPresets(o, rule) {
+		b.diags.Warnf(b.presetAt[field], "forbidden-preset", "the preset always sets %s, which the rule %s (%s) can forbid", field.Name, rule.Get("id").String(), rule.Pos).
+			Hintf("every spec in which the rule forbids it is refused; remove the preset, unless you want that")
+	}
 }
 
 // checkPreset refuses a preset where it could not be sent, or would never be.

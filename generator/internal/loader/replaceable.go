@@ -82,7 +82,7 @@ func (s *Schema) warnOfClash(base *Entry, rivals []*Entry, diags *diag.List) boo
 		rival := entries[other.Index]
 		diags.Warnf(rival.files[len(rival.files)-1].resourcePos(), "replaced-resource", "%s of %s is left out, because its %s %s clashes with %s of %s",
 			base.Name, base.layer.location, clash.Table, own.Name, other.Name, rival.Name).
-			Hintf("to have both, add a file with `resource: %s` and `overlay: true`, and give it other names there", base.Name)
+			Hintf("to have both, rename %s, or give %s other names in a file with `resource: %[2]s` and `overlay: true`", rival.Name, base.Name)
 		return true
 	}
 	return false

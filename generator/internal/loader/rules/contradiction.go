@@ -108,3 +108,33 @@ func demanded(node *source.Node, key string, present bool) []string {
 	}
 	return paths
 }
+
+// ForbiddenPresets returns the fields whose preset sets what a rule can forbid. No spec can leave such a field out.
+func ForbiddenPresets(object *model.Object, rule *source.Node) []*model.Field {
+	paths := demanded(rule, "forbid", false)
+	for _, key := range []string{"exactlyOneOf", "atMostOneOf"} {
+		for _, entry := range rule.Get(key).List() {
+			if !entry.Is(resource.KindList) {
+				paths = append(paths, entry.Text)
+			}
+		}
+	}
+	var found []*model.Field
+	quiet := compiler{object: object, diags: new(diag.List)}
+	for _, path := range paths {
+		if rule.Get("when", path) != nil || rule.Get("unless", path) != nil {
+			continue // the rule forbids only some of its values
+		}
+		at := quiet.resolve(object, path, rule.Pos, true)
+		for i, field := range at.fields {
+			if !field.Preset.IsSet() {
+				continue
+			}
+			present := operand{at.fields[i:], at.key}.present()
+			if holds, _ := present.Eval(resource.Value{}.With(field.Name, field.Preset)); holds {
+				found = append(found, field)
+			}
+		}
+	}
+	return found
+}

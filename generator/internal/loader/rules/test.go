@@ -165,7 +165,8 @@ func (c *compiler) matches(fields []*model.Field, node *source.Node) test {
 			c.diags.Errorf(node.Pos, "bad-test", "no value of %s matches the pattern", field.Name)
 		}
 	}
-	return test{expr: withDefault(expr, field), complement: phrase(say("of the form "), code(resource.String(node.Text)))}
+	// The slashes keep a full stop or a comma after the pattern from reading as a part of it.
+	return test{expr: withDefault(expr, field), complement: phrase(say("of the form "), code(resource.String("/"+node.Text+"/")))}
 }
 
 // relations holds the operator and the words of each comparison.

@@ -81,6 +81,13 @@ func ClaimsOf(r *model.Resource) Claims {
 	}}
 }
 
+func (c Claims) hasShortName(name string) bool {
+	const singularAndPlural = 2
+	return slices.ContainsFunc(c.Scopes, func(s Scope) bool {
+		return s.Table == KubeResources && slices.Index(s.Names, name) >= singularAndPlural
+	})
+}
+
 // Holder is one side of a [Clash].
 type Holder struct {
 	Index int // into the claims
@@ -155,6 +162,9 @@ func Check(all []Claims) diag.List {
 		d.Message = fmt.Sprintf("the %s %s of %s clashes with %s of %s (%s)",
 			table.noun, clash.Second.Name, second.Resource, clash.First.Name, first.Resource, first.At.Place())
 		d.Hint = "set " + table.override
+		if clash.Table == KubeResources && (first.hasShortName(clash.First.Name) || second.hasShortName(clash.Second.Name)) {
+			d.Hint = fmt.Sprintf("take %s out of kubeform: {shortNames: [...]}", clash.Second.Name)
+		}
 		diags = append(diags, d)
 	}
 	return diags
