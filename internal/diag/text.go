@@ -21,8 +21,8 @@ func (l List) Text() string {
 			line, col := excerpt(d.Source, d.Col-d.SourceSkips)
 			fmt.Fprintf(&text, "    %s\n    %*s\n", printable(line), col, "^")
 		}
-		if d.Hint != "" {
-			fmt.Fprintf(&text, "    %s\n", printable(d.Hint))
+		for line := range strings.Lines(d.Hint) {
+			fmt.Fprintf(&text, "    %s\n", printable(strings.TrimRight(line, "\r\n")))
 		}
 	}
 	return text.String()

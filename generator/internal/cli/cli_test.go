@@ -203,6 +203,13 @@ func TestInitJoinsTheFoldersPackage(t *testing.T) {
 	}
 }
 
+func TestInitDoesNotAskForAToolThatIsThere(t *testing.T) {
+	t.Chdir(foldertest.Write(t, t.TempDir(), foldertest.Files{"go.mod": "module example.com/shop\n\ntool " + modulePath + "/cmd/facet\n"}))
+	if _, stderr := expect(t, 0, "init", "go generate ."); strings.Contains(stderr, "go get") {
+		t.Error(stderr)
+	}
+}
+
 const validateManifests = `apiVersion: v1
 kind: Secret
 metadata: {name: shop}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/facetgen/facet/generator/internal/model/names"
+	"github.com/facetgen/facet/generator/internal/pipeline"
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/source/emit"
 )
@@ -46,6 +48,11 @@ func (c *console) program() string {
 		return "facet-lite"
 	}
 	return "facet"
+}
+
+// available leaves out the targets that this program lacks.
+func (c *console) available(targets []string) []string {
+	return slices.DeleteFunc(targets, func(name string) bool { return c.isLite() && pipeline.NeedsPulumi(name) })
 }
 
 // notef prints a line to stderr, in place of any progress bar.

@@ -23,12 +23,15 @@ func generateCommand(c *console) *cobra.Command {
 		Short: "Generate the targets of a schema",
 		Long: `Generate the targets of a schema. Only files that changed are written, and a run that fails changes nothing.
 
-Default targets: ` + strings.Join(pipeline.DefaultTargets(), ", ") + "\nAll targets:     " + strings.Join(pipeline.TargetNames(), ", "),
+Default targets: ` + strings.Join(c.available(pipeline.DefaultTargets()), ", ") + "\nAll targets:     " + strings.Join(c.available(pipeline.TargetNames()), ", "),
 		Example: `  facet generate
   facet generate --check
   facet generate --schema builtin:aws --out out --only 'ecs.*'
-  facet generate --target crds,sdk-nodejs --set-version 1.4.0`,
+  facet generate --target go,crds --set-version 1.4.0`,
 		Args: cobra.NoArgs,
+	}
+	if c.isLite() {
+		cmd.Long += "\n\nThe targets for Pulumi are only in facet. So --check needs the targets named, in facet.yaml or with --target."
 	}
 	var flags jobFlags
 	flags.register(cmd)
@@ -41,7 +44,7 @@ Default targets: ` + strings.Join(pipeline.DefaultTargets(), ", ") + "\nAll targ
 	)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		collectGarbageSeldom()
-		jobs, err := flags.resolve()
+		jobs, err := flags.resolve(c)
 		if err != nil {
 			return c.failWith(*format, err)
 		}
@@ -102,7 +105,7 @@ func (c *console) printGenerated(result pipeline.Result, format string, check bo
 		diags := result.Diagnostics
 		for _, change := range result.Changes {
 			if check {
-				diags.Errorf(diag.Pos{File: &diag.File{Name: change.Path}}, "out-of-date", "%s; run facet generate", checkLabels[change.Action]).Hint = change.Diff
+				diags.Errorf(diag.Pos{File: &diag.File{Name: change.Path}}, "out-of-date", "%s; run %s generate", checkLabels[change.Action], c.program()).Hint = change.Diff
 			}
 		}
 		err = c.annotate(diags)
@@ -153,7 +156,7 @@ func (c *console) printChanges(result pipeline.Result, check bool) {
 	case len(result.Changes) == 0:
 		c.notef("%s: %s up to date", count(result.Resources, "resource"), count(result.Unchanged, "file"))
 	case check:
-		c.notef("%s out of date: run facet generate", count(len(result.Changes), "file"))
+		c.notef("%s out of date: run %s generate", count(len(result.Changes), "file"), c.program())
 	default:
 		c.notef("%s: %s written, %d removed, %d unchanged", count(result.Resources, "resource"),
 			count(len(result.Changes)-removed, "file"), removed, result.Unchanged)

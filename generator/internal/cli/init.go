@@ -31,19 +31,20 @@ func initCommand(c *console) *cobra.Command {
 		Long: `Write facet.yaml, a starter schema and a Go file with the go:generate line into this folder.
 No file is overwritten, so run it again to add programs with --main.`,
 		Example: `  facet init
-  facet init --extends builtin:aws --main facetctl,controller,provider`,
+  facet init --extends builtin:aws --main facetctl,controller`,
 		Args: cobra.NoArgs,
 	}
+	offered := slices.DeleteFunc(slices.Clone(scaffold.Mains), func(name string) bool { return name == "provider" && c.isLite() })
 	var flags initFlags
 	cmd.Flags().StringVar(&flags.provider, "provider", "", "the provider's `name` (default: the folder's, or the base's)")
 	cmd.Flags().StringVar(&flags.extends, "extends", "", "start from this `schema`: builtin:aws, or a folder")
-	cmd.Flags().StringSliceVar(&flags.mains, "main", nil, "also write these `programs` into cmd/: "+strings.Join(scaffold.Mains, ", "))
+	cmd.Flags().StringSliceVar(&flags.mains, "main", nil, "also write these `programs` into cmd/: "+strings.Join(offered, ", "))
 	cmd.Flags().StringVar(&flags.schema, "schema", "", "the schema's `folder` that the programs serve, when facet.yaml has several")
-	complete(cmd, "main", scaffold.Mains...)
+	complete(cmd, "main", offered...)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		for _, name := range flags.mains {
 			if !slices.Contains(scaffold.Mains, name) {
-				return usagef("unknown program %q; there are %q", name, scaffold.Mains)
+				return usagef("unknown program %q; there are %q", name, offered)
 			}
 			if name == "provider" && c.isLite() {
 				return usagef("a Pulumi provider needs the target pulumi, which facet has and facet-lite has not")
@@ -82,7 +83,10 @@ func (f *initFlags) nextSteps(program string, hasModule, isNew bool) (steps []st
 		steps = append(steps, "add terraform to the targets in "+config.FileName+", as in `targets: [go, terraform, docs]`")
 	}
 	if isNew {
-		steps = append(steps, "go get -tool "+modulePath+"/cmd/"+program, "go generate .")
+		if tool := modulePath + "/cmd/" + program; !config.HasTool(tool) {
+			steps = append(steps, "go get -tool "+tool)
+		}
+		steps = append(steps, "go generate .")
 	} else {
 		steps = append(steps, program+" generate")
 	}
@@ -129,7 +133,7 @@ func (f *initFlags) project(c *console) ([]target.File, error) {
 		if targets == nil {
 			targets = pipeline.DefaultTargets()
 		}
-		targets = slices.DeleteFunc(targets, func(name string) bool { return name == "pulumi" })
+		targets = c.available(targets)
 	}
 	files := []target.File{scaffold.Config(targets), directive}
 	_, configErr := os.Stat(config.FileName)

@@ -48,7 +48,7 @@ func (f *schemaFlags) jobs() ([]config.Job, error) {
 	case err != nil:
 		return nil, err
 	case f.schema == "" && len(jobs) == 0:
-		return nil, usagef("there is no %s here or above: pass --schema, or run 'facet init'", config.FileName)
+		return nil, usagef("there is no %s here or above: pass --schema, or start a project with the command init", config.FileName)
 	case f.schema == "":
 		return jobs, nil
 	}
@@ -86,7 +86,7 @@ func (f *jobFlags) register(cmd *cobra.Command) {
 	}
 }
 
-func (f *jobFlags) resolve() ([]config.Job, error) {
+func (f *jobFlags) resolve(c *console) ([]config.Job, error) {
 	jobs, err := f.choose()
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func (f *jobFlags) resolve() ([]config.Job, error) {
 	}
 	for _, name := range f.set.Targets {
 		if !slices.Contains(known, name) {
-			return nil, usagef("unknown target %q; there are %q", name, known)
+			return nil, usagef("unknown target %q; there are %q", name, c.available(known))
 		}
 	}
 	if len(jobs) > 1 && (f.set.ImportPath != "" || f.set.Docs.Content != "" || f.set.Only != nil) {
@@ -153,6 +153,7 @@ func (f *jobFlags) override(job *config.Job) {
 	if set.Targets != nil {
 		job.Targets = slices.DeleteFunc(slices.Clone(set.Targets), func(name string) bool { return !slices.Contains(pipeline.TargetNames(), name) })
 		job.Plugins = slices.DeleteFunc(job.Plugins, func(p config.Plugin) bool { return !slices.Contains(set.Targets, p.Name) })
+		job.TargetsPos = diag.Pos{}
 		job.AllPlugins, job.OnlyPlugins = false, len(set.Targets) > 0 && len(job.Targets) == 0
 	}
 	job.OverrideOnly(set.Only)

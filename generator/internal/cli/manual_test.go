@@ -152,7 +152,7 @@ func TestThePageOnPolicy(t *testing.T) {
 	for _, form := range []string{service, program} {
 		foldertest.Write(t, ".", foldertest.Files{"none.yaml": fmt.Sprintf(form, "{}"), "team.yaml": fmt.Sprintf(form, "{team: shop}")})
 		expect(t, 1, "validate --schema schema none.yaml", "has-team")
-		expect(t, 0, "validate --schema schema team.yaml", "warning: ", "The key owner of tags should be set. (has-owner)", "1 valid")
+		expect(t, 0, "validate --schema schema team.yaml", "warning: ", "The key contact of tags should be set. (has-contact)", "1 valid")
 	}
 
 	foldertest.Write(t, ".", foldertest.Files{
@@ -161,4 +161,5 @@ func TestThePageOnPolicy(t *testing.T) {
 		"daemon.yaml":             fmt.Sprintf(service, "{}, schedulingStrategy: DAEMON"),
 	})
 	expect(t, 1, "validate --schema schema daemon.yaml", "[unused-rule]", "When unset, desiredCount has its preset, 2.")
+	expect(t, 0, "validate --schema schema", "ecs_service.yaml:1:57: warning: the preset always sets desiredCount, which the rule daemon-has-no-count")
 }

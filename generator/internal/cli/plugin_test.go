@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -75,14 +76,19 @@ func TestAFaultyPluginChangesNothing(t *testing.T) {
 		return printing(`{"files": [{"content": "", "path": "` + strings.Join(paths, `"}, {"content": "", "path": "`) + `"}]}`)
 	}
 	for script, want := range map[string]string{
-		"echo out of luck >&2; exit 3":         "out of luck",
-		printing(`{"files": []}`) + "; exit 1": "exit status 1",
-		"echo hello":                           `printed "hello\n"`,
-		"true":                                 "not an answer",
-		printing(`{"files": []} more`):         "not an answer",
-		printing(`{"file": []}`):               "no list of files",
-		printing(`null`):                       "no list of files",
-		printing(`{"files": [{"path": "a"}]}`): "no content",
+		`printf 'out\n  of luck' >&2; exit 3`: "\n    out\n      of luck\n",
+		"echo out of luck >&2":                "out of luck",
+		printing(`{"files": [{"path": "a", "content": ""}, {"path": "b", "content": 5}]}`): "files[1].content a JSON number, where a string belongs",
+		printing(`{"files": {}}`):                                        "gives files a JSON object, where a list belongs",
+		printing(`{"diagnostics": [{"line": "1"}]}`):                     "diagnostics[0].line a JSON string",
+		printing(`{"files": [], "diagnostics": [{"severity": "info"}]}`): `write "error" or "warning"`,
+		printing(`{"files": []}`) + "; exit 1":                           "exit status 1",
+		"echo hello":                                                     `printed "hello\n"`,
+		"true":                                                           "not an answer",
+		printing(`{"files": []} more`):                                   "not an answer",
+		printing(`{"file": []}`):                                         "no list of files",
+		printing(`null`):                                                 "no list of files",
+		printing(`{"files": [{"path": "a"}]}`):                           "no content",
 		printing(`{"diagnostics": [{"message": "no", "hint": "so"}]}`): "own: no [plugin]",
 		file("b", "../jsonschema/a"):                                   "not a file inside its folder",
 		file("/a"):                                                     "not a file inside its folder",
@@ -96,8 +102,8 @@ func TestAFaultyPluginChangesNothing(t *testing.T) {
 		expect(t, 1, "generate", "facet.yaml:3:", want)
 		foldertest.Equal(t, foldertest.Read(t, "gen"), before)
 	}
-	usePlugin(t, "sleep 60 & wait", "100ms")
-	expect(t, 1, "generate", "did not finish within 100ms")
+	usePlugin(t, "echo stuck >&2; sleep 60 & wait", "2s")
+	expect(t, 1, "generate", "did not finish within 2s", "    stuck\n", "set its `timeout`")
 	for plugin, want := range map[string]string{
 		"{name: own, command: [./absent]}":                    "cannot be started",
 		"{name: own, command: sh plugin.sh}":                  "no shell splits it",
@@ -137,19 +143,30 @@ func TestTheJSONSchemaDescribesEveryKeyOfTheModel(t *testing.T) {
 func TestLite(t *testing.T) {
 	t.Setenv("FACET_CACHE", "off")
 	t.Chdir(foldertest.Write(t, t.TempDir(), foldertest.Files{"go.mod": "module example.com/shop\n", ".git/HEAD": ""}))
-	lite := func(status int, line, want string) {
+	lite := func(status int, line, want string) string {
 		t.Helper()
 		var out strings.Builder
 		if got := Run(t.Context(), Extras{}, strings.Fields(line), &out, &out); got != status || !strings.Contains(out.String(), want) {
 			t.Errorf("facet-lite %s: status %d, want %d and %q in\n%s", line, got, status, want, &out)
 		}
+		return out.String()
 	}
 	lite(0, "init", "cmd/facet-lite")
 	lite(0, "generate", "written")
 	expect(t, 0, "generate --check")
-	lite(1, "generate --target go,sdk-nodejs", "run facet")
+	if out := lite(1, "generate --target go,sdk-nodejs", "run facet"); strings.Contains(out, "facet.yaml") {
+		t.Errorf("a flag's fault is blamed on the file:\n%s", out)
+	}
+	for _, line := range []string{"--help", "generate --help", "init --help"} {
+		if out := lite(0, line, "  facet-lite "); regexp.MustCompile(`  facet |, pulumi|, sdk-|,sdk-|[, ]provider(,|\n)|Pulumi package`).MatchString(out) {
+			t.Errorf("the help describes facet:\n%s", out)
+		}
+	}
+	lite(0, "serve --help", "Not in facet-lite")
 	lite(1, "serve", "run facet serve")
 	lite(0, "generate --schema schema --out other", "leaves out the default target pulumi")
+	lite(1, "generate --schema schema --out other --check", "cannot check the default target pulumi")
+	lite(0, "generate --check", "up to date")
 	files := foldertest.Read(t, ".")
 	if !strings.Contains(files["facet_generate.go"], "go tool facet-lite generate") {
 		t.Errorf("among %v, the directive is\n%s", slices.Sorted(maps.Keys(files)), files["facet_generate.go"])

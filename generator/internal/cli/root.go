@@ -85,7 +85,18 @@ func rootCommand(c *console) *cobra.Command {
 	}
 	root.SetVersionTemplate("facet {{.Version}}\n")
 	root.AddCommand(initCommand(c), generateCommand(c), modelCommand(c), validateCommand(c), diffCommand(c), distCommand(c), importCommand(c), serveCommand(c), versionCommand(c))
+	if c.isLite() {
+		root.Short = "Generate Go clients, Kubernetes CRDs, a Terraform provider and docs from one schema"
+		renameInExamples(root, c.program())
+	}
 	return root
+}
+
+func renameInExamples(cmd *cobra.Command, program string) {
+	cmd.Example = strings.ReplaceAll(cmd.Example, " facet ", " "+program+" ")
+	for _, child := range cmd.Commands() {
+		renameInExamples(child, program)
+	}
 }
 
 func importCommand(c *console) *cobra.Command {

@@ -41,6 +41,9 @@ Nothing is written to the output folder.`,
   facet serve --schema builtin:aws --templates templates --port 0`,
 		Args: cobra.NoArgs,
 	}
+	if c.isLite() {
+		cmd.Short, cmd.Long, cmd.Example = "Not in facet-lite: run facet serve to preview the docs site", "", ""
+	}
 	var flags schemaFlags
 	flags.register(cmd)
 	var (

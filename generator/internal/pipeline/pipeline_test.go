@@ -275,7 +275,7 @@ func TestJobErrors(t *testing.T) {
 		{config.Job{Out: "my out"}, "import-path"},
 	} {
 		test.job.Schema, test.job.Pos.Line = "schema", 7
-		test.job.OnlyPos, test.job.ImportPathPos = test.job.Pos, test.job.Pos
+		test.job.TargetsPos, test.job.OnlyPos, test.job.ImportPathPos = test.job.Pos, test.job.Pos, test.job.Pos
 		if diags := generate(t, Options{}, test.job).Diagnostics; len(diags) != 1 || diags[0].ID != test.id || diags[0].Line != 7 {
 			t.Errorf("%+v: want %s, got %s", test.job, test.id, diags.Text())
 		}

@@ -38,7 +38,7 @@ func prepare(job config.Job, options Options) (*jobRun, diag.List, error) {
 			Hintf("write to another folder, such as %s", filepath.Join(job.Out, "gen"))
 	}
 	j.entries = selectEntries(job, schema.Entries, &problems)
-	chosen := selectTargets(job, options.Pulumi, &problems)
+	chosen := selectTargets(job, options, &problems)
 	importPath, err := importPathOf(job, chosen, &problems)
 	if err != nil || problems.HasErrors() {
 		return nil, append(diags, problems...), err
@@ -68,27 +68,30 @@ func prepare(job config.Job, options Options) (*jobRun, diag.List, error) {
 	return j, diags, nil
 }
 
-func selectTargets(job config.Job, pulumi map[string]target.New, diags *diag.List) []knownTarget {
+func selectTargets(job config.Job, options Options, diags *diag.List) []knownTarget {
 	for _, name := range job.Targets {
 		if !slices.Contains(TargetNames(), name) {
-			diags.Errorf(job.Pos, "unknown-target", "unknown target %q", name).Suggest(name, TargetNames())
+			diags.Errorf(job.TargetsPos, "unknown-target", "unknown target %q", name).Suggest(name, TargetNames())
 		}
 	}
 	var chosen []knownTarget
 	for _, k := range knownTargets {
 		byDefault := k.byDefault && len(job.Targets) == 0 && !job.OnlyPlugins
 		if k.create == nil {
-			k.create = pulumi[k.name]
+			k.create = options.Pulumi[k.name]
 		}
 		switch {
 		case !byDefault && !slices.Contains(job.Targets, k.name):
 		case k.create != nil:
 			chosen = append(chosen, k)
+		case byDefault && options.Check:
+			diags.Errorf(job.Pos, "needs-facet", "facet-lite cannot check the default target %s, which only facet has", k.name).
+				Hintf("run facet, or name the targets that you want")
 		case byDefault:
 			diags.Warnf(job.Pos, "needs-facet", "facet-lite leaves out the default target %s, which only facet has", k.name).
 				Hintf("run facet, or name the targets that you want")
 		default:
-			diags.Errorf(job.Pos, "needs-facet", "facet-lite does not have the target %s", k.name).
+			diags.Errorf(job.TargetsPos, "needs-facet", "facet-lite does not have the target %s", k.name).
 				Hintf("run facet, which is github.com/facetgen/facet/cmd/facet")
 		}
 	}

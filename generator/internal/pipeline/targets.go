@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"github.com/facetgen/facet/generator/internal/target"
 	"github.com/facetgen/facet/generator/internal/target/docs"
 	"github.com/facetgen/facet/generator/internal/target/golang"
@@ -40,6 +42,11 @@ func TargetNames() []string { return namesOfTargets(false) }
 
 // DefaultTargets lists the targets that run when none is named.
 func DefaultTargets() []string { return namesOfTargets(true) }
+
+// NeedsPulumi reports whether a target is one of those that facet-lite lacks.
+func NeedsPulumi(name string) bool {
+	return slices.ContainsFunc(knownTargets, func(k knownTarget) bool { return k.name == name && k.create == nil })
+}
 
 func namesOfTargets(onlyDefaults bool) (names []string) {
 	for _, k := range knownTargets {

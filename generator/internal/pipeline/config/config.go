@@ -32,8 +32,8 @@ type Job struct {
 	Templates  string   // a folder of overrides, or ""
 	Docs       Docs
 
-	// OnlyPos and ImportPathPos are where facet.yaml sets those two; zero when a flag does.
-	OnlyPos, ImportPathPos diag.Pos
+	// TargetsPos, OnlyPos and ImportPathPos are where facet.yaml sets those three; zero when a flag does.
+	TargetsPos, OnlyPos, ImportPathPos diag.Pos
 
 	Plugins []Plugin
 	// AllPlugins says that Plugins is the entry's whole list, so that the files of any other plugin are stale.

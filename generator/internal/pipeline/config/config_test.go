@@ -19,7 +19,7 @@ func load(t *testing.T, text string) ([]Job, diag.List) {
 	t.Chdir(foldertest.Write(t, t.TempDir(), foldertest.Files{FileName: text}))
 	jobs, diags := Load(FileName, targets)
 	for i := range jobs {
-		jobs[i].Pos = diag.Pos{}
+		jobs[i].Pos, jobs[i].TargetsPos = diag.Pos{}, diag.Pos{}
 	}
 	return jobs, diags.Sorted()
 }
@@ -29,7 +29,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	foldertest.Must(t, diags.Err())
 	in := func(path string) string { return filepath.Join("testdata", path) }
 	want := []Job{{Pos: jobs[0].Pos, Schema: "builtin:aws", Out: in("gen/aws"), AllPlugins: true}, {
-		Pos: jobs[1].Pos, OnlyPos: jobs[1].OnlyPos, ImportPathPos: jobs[1].ImportPathPos,
+		Pos: jobs[1].Pos, TargetsPos: jobs[1].TargetsPos, OnlyPos: jobs[1].OnlyPos, ImportPathPos: jobs[1].ImportPathPos,
 		Schema: in("schema/shop"), Out: in("gen/shop"), ImportPath: "example.com/shop/gen",
 		Targets: targets, Only: []string{"store.*"}, Version: "1.10", Templates: in("templates"), AllPlugins: true,
 		Docs: Docs{in("site/content/reference"), in("site/static/facet"), target.DocsOptions{

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/mod/modfile"
 )
@@ -32,6 +33,19 @@ func ImportPathOf(folder string) (string, error) {
 			return "", err
 		case filepath.Dir(dir) == dir:
 			return "", nil
+		}
+	}
+}
+
+// HasTool reports whether the go.mod nearest to the working folder lists a package as a tool.
+func HasTool(pkg string) bool {
+	for dir, _ := os.Getwd(); ; dir = filepath.Dir(dir) {
+		if data, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
+			file, err := modfile.Parse("go.mod", data, nil)
+			return err == nil && slices.ContainsFunc(file.Tool, func(tool *modfile.Tool) bool { return tool.Path == pkg })
+		}
+		if filepath.Dir(dir) == dir {
+			return false
 		}
 	}
 }

@@ -61,6 +61,9 @@ func (r *reader) job(node *source.Node) Job {
 		Plugins:    r.plugins(node.Get("plugins")),
 		AllPlugins: true,
 	}
+	if targets := node.Get("targets"); targets != nil {
+		job.TargetsPos = targets.Pos
+	}
 	if only := node.Get("only"); only != nil {
 		job.OnlyPos = only.Pos
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,6 +40,7 @@ func Run(ctx context.Context, p config.Plugin, request []byte) ([]target.File, d
 	killWithChildren(cmd)
 	err := cmd.Run()
 
+	var files []target.File
 	var diags diag.List
 	fail := func(format string, args ...any) *diag.Diagnostic {
 		return diags.Errorf(p.Pos, "plugin-failed", "the plugin %s %s", p.Name, fmt.Sprintf(format, args...))
@@ -54,11 +56,15 @@ func Run(ctx context.Context, p config.Plugin, request []byte) ([]target.File, d
 		_ = cmd.Cancel()
 		fail("left a process behind that holds its output open")
 	case err != nil:
-		fail("failed: %v", err).Hint = strings.ToValidUTF8(strings.TrimSpace(string(stderr.text)), "")
+		fail("failed: %v", err)
 	default:
-		return read(p, stdout.text)
+		files, diags = read(p, stdout.text)
 	}
-	return nil, diags
+	// A plugin that reports its own error has said why already.
+	if i := slices.IndexFunc(diags, func(d diag.Diagnostic) bool { return d.ID != "plugin" }); i >= 0 {
+		diags[i].Hint = strings.TrimSpace(strings.ToValidUTF8(strings.TrimSpace(string(stderr.text)), "") + "\n" + diags[i].Hint)
+	}
+	return files, diags
 }
 
 // limited collects up to maxAnswer bytes.
