@@ -24,7 +24,7 @@ type guard struct {
 
 var guards = []guard{
 	{1, engine + "identity.go", "checkPlace", "return nil"},
-	{1, engine + "identity.go", "isImpostor", "return false"},
+	{1, engine + "identity.go", "isLaterNamesake", "return false"},
 	{2, engine + "retire.go", "deletesAll", "return true"},
 	{2, engine + "successor.go", "checkSuccessor", "return nil"},
 	{3, "runtime/internal/plan/withhold.go", "reasonToWithhold", `return ""`},
