@@ -4,6 +4,8 @@ PLUGINS := $(wildcard ./cmd/pulumi-resource-* ./cmd/terraform-provider-*)
 
 # What shares state between goroutines. None links the EC2 SDK, which takes minutes to compile for the race detector.
 RACE := ./runtime/internal/engine ./runtime/internal/scenarios/batching ./runtime/kube ./generator/internal/pipeline
+# It is named first so that it does not run alone at the end.
+LONGEST := ./runtime/internal/scenarios/chaos
 # The tests that are built only for e2e-all, or only on request.
 ALL_TAGS := slow,realaws
 
@@ -19,16 +21,16 @@ generate: ## out/, from the bundled schemas
 	go run ./cmd/facet generate
 
 test: ## Unit, golden, property and scenario tests; needs only Go and a C compiler for the race detector
-	go test ./...
+	go test $(LONGEST) ./...
 	go test -race -short $(RACE)
 
 e2e: ## One real consumer for each target; installs the programs outside the checkout
 	$(INSTALL) conda pulumi terraform node browser gitea
-	go test -C e2e -count=1 -p 2 -timeout 40m ./...
+	go test -C e2e -count=1 -p 3 -timeout 40m ./...
 
 e2e-all: ## The same, and the slow judges: .NET, Java, Python, Hugo, MkDocs and installs
 	$(INSTALL) conda pulumi terraform node browser judges official gitea servers
-	go test -C e2e -count=1 -p 2 -timeout 90m -tags slow ./...
+	go test -C e2e -count=1 -p 3 -timeout 90m -tags slow ./...
 
 lint:
 	$(INSTALL) lint

@@ -70,7 +70,7 @@ var refusedCreation = regexp.MustCompile(`Preview failed: invalid \w+\.\w+: `)
 
 func TestYAMLExamplesPreview(t *testing.T) {
 	t.Parallel()
-	for _, cloud := range []string{"aws", "azure"} {
+	for _, cloud := range harness.ByTier([]string{"azure"}, []string{"aws", "azure"}) {
 		t.Run(cloud, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
