@@ -144,9 +144,6 @@ func validateAs[Spec interface{ Validate() error }](_ int, c specgen.Case) error
 	return spec.Validate()
 }
 
-// fewerCases is what `make e2e` tries of a kind with many rules. It is too few for the rarest faults to come up alone.
-const fewerCases = 400
-
 func TestBundledKinds(t *testing.T) {
 	out := harness.Root("out", "aws")
 	cluster.InstallCRDs(t, filepath.Join(out, "kubeform", "crds"))
@@ -156,9 +153,12 @@ func TestBundledKinds(t *testing.T) {
 		ec2.LaunchTemplateDescriptor: validateAs[ec2.LaunchTemplateSpec],
 	} {
 		t.Run(d.Kind, func(t *testing.T) {
-			cases := harness.ByTier(fewerCases, 1250)
-			if len(specgen.RuleIDs(d.Spec)) < 10 {
-				cases = 250 // enough to break each of so few rules
+			cases := 250 // enough to break each of a few rules
+			switch d {
+			case ecs.ServiceDescriptor:
+				cases = harness.ByTier(400, 1250)
+			case ec2.FleetDescriptor: // some of its rules are seldom the only one that is broken
+				cases = 1250
 			}
 			s := suite{"aws.kubeform.com/v1alpha1", d.Kind, specgen.Cases(d.Spec, 1, cases)}
 			s.checkSpread(t, d)
@@ -222,7 +222,7 @@ func (s suite) checkSpread(t *testing.T, d *resource.Descriptor) {
 		t.Errorf("%d specs, %d of them valid", len(s.Cases), valid)
 	}
 	for _, id := range specgen.RuleIDs(d.Spec) {
-		if !alone[id] && len(s.Cases) != fewerCases {
+		if !alone[id] {
 			t.Errorf("no spec breaks the rule %s alone", id)
 		}
 	}
