@@ -52,7 +52,7 @@ func testAnyOrder(t *testing.T, module string) {
 func (a *application) live(parallel string) {
 	a.run(0, "apply", parallel)
 	a.expectServing("nginx:1.28", 2)
-	a.expectWhole()
+	a.expectWhole("web")
 
 	harness.Must(a.T, a.Scale("shop", "web", 5))
 	a.run(0, "plan", "--check")
@@ -74,11 +74,14 @@ func (a *application) live(parallel string) {
 	a.expectServing("nginx:1.29", 5)
 
 	if harness.Slow { // facetctl waits half a minute to be sure that a resource is gone
-		// AWS drops the scalable target and the policy with the service that is replaced.
+		// Under the same name the service would go first, and AWS would drop its scalable target and policy with it.
 		a.edit("launchType: FARGATE", "launchType: EC2")
 		a.edit("assignPublicIP: true", "assignPublicIP: false")
+		harness.WantText(a.T, a.run(1, "apply", parallel, "--yes"), "give the new one another name")
+		a.expectWrites()
+		a.edit("name: web\n  clusterRef", "name: web2\n  clusterRef")
 		a.run(0, "apply", parallel, "--yes")
-		a.expectWhole()
+		a.expectWhole("web2")
 		a.run(0, "plan", "--check")
 	}
 
@@ -154,14 +157,14 @@ func (a *application) expectServing(image string, tasks int) {
 }
 
 // expectWhole checks that there is one of each, and that the service is tied to the others.
-func (a *application) expectWhole() {
+func (a *application) expectWhole(service string) {
 	a.Helper()
 	for _, typeName := range importedTypes {
 		if n := len(a.Resources(typeName)); n != 1 {
 			a.Fatalf("there are %d of %s", n, typeName)
 		}
 	}
-	out, err := ecs.NewFromConfig(a.Config()).DescribeServices(a.Context(), &ecs.DescribeServicesInput{Cluster: new("shop"), Services: []string{"web"}})
+	out, err := ecs.NewFromConfig(a.Config()).DescribeServices(a.Context(), &ecs.DescribeServicesInput{Cluster: new("shop"), Services: []string{service}})
 	harness.Must(a.T, err)
 	web := out.Services[0]
 	if *web.LoadBalancers[0].TargetGroupArn != a.Resources("AWS::ElasticLoadBalancingV2::TargetGroup")[0].Identifier ||

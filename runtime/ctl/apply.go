@@ -150,6 +150,9 @@ func (b *batch) carryOut(ctx context.Context, j *job) (err error) {
 	if err := b.resolveAchieved(ctx, j); err != nil {
 		return err
 	}
+	if err := b.refuseToStrandOnceResolved(ctx, j); err != nil {
+		return err
+	}
 	req := b.requestFor(j)
 	req.KeepReplaced = len(j.neededBy) > 0
 	// Only what was shown and confirmed may be destroyed.

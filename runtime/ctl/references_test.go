@@ -111,6 +111,7 @@ func (l *library) run(t *testing.T, line string, manifests ...string) (int, stri
 			kind("Book",
 				&resource.Field{Name: "shelf", Required: true, Immutable: true, Refers: &resource.Reference{To: "room.Shelf"}},
 				&resource.Field{Name: "cites", Refers: &resource.Reference{}, Type: resource.Type{Kind: resource.TypeList, Items: &resource.Type{}}},
+				&resource.Field{Name: "model", Immutable: true, Refers: &resource.Reference{}},
 				&resource.Field{Name: "code", Sensitive: true}),
 		},
 	}}
@@ -202,6 +203,22 @@ func TestAChangedOutputIsFollowed(t *testing.T) {
 		l.refused = ""
 		l.expect(t, "apply --yes"+flags, moved, 0, "create b/guide, delete a/guide, delete a/atlas, delete a")
 		l.expect(t, "plan --check"+flags, moved, 0, "")
+	})
+}
+
+func TestAReplacementWithUnknownValuesIsJudgedOnceTheyAreKnown(t *testing.T) {
+	withAndWithoutState(t, func(t *testing.T, l *library, flags string) {
+		manifests := func(top, other string) []string {
+			return []string{
+				object("Shelf", "top", "name: "+top), object("Shelf", "other", "name: "+other),
+				object("Book", "atlas", "name: atlas, shelfRef: {name: top}, modelRef: {kind: Shelf, name: other}"),
+				object("Book", "copy", "name: copy, shelfRef: {name: top}, modelRef: {kind: Book, name: atlas}"),
+			}
+		}
+		l.expect(t, "apply"+flags, manifests("a", "x"), 0, "create a, create x, create a/atlas, create a/copy")
+		// On another shelf the new atlas has another id, so the old one stays until the copy has moved.
+		l.expect(t, "apply --yes"+flags, manifests("b", "x"), 0, "create b, create b/atlas, create b/copy, delete a/copy, delete a/atlas, delete a")
+		l.expect(t, "apply --yes"+flags, manifests("b", "z"), 1, "create z", "Book/copy uses it and cannot move")
 	})
 }
 

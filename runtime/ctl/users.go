@@ -1,6 +1,7 @@
 package ctl
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -72,11 +73,29 @@ func (j *job) staysWith(l link) string {
 		return ""
 	case j.ObserveOnly, slices.ContainsFunc(j.IgnoreChanges, func(ignored resource.Path) bool { return ignored.Covers(l.Path) }):
 		return fmt.Sprintf("and ignores changes to spec.%s; let it follow, or keep this one", l.Written)
-	case l.target.plan.DeleteFirst && l.Field.Immutable:
-		return "and cannot move; give the new one another name, or delete both first"
+	case l.target.plan.DeleteFirst && l.Field.Immutable && !l.target.Spec.HasUnknown():
+		return cannotMove
 	default:
 		return ""
 	}
+}
+
+const cannotMove = "and cannot move; give the new one another name, or delete both first"
+
+// refuseToStrandOnceResolved judges a replacement that was planned with unknown values. Only now is it known
+// whether the new resource needs the old one's name, so that the old one would go before its users have left it.
+func (b *batch) refuseToStrandOnceResolved(ctx context.Context, j *job) error {
+	stuck := slices.IndexFunc(j.neededBy, func(user *job) bool {
+		return user.plan.ID != "" && slices.ContainsFunc(user.links, func(l link) bool { return l.target == j && l.Path != nil && l.Field.Immutable })
+	})
+	if !j.plan.DeleteFirst || stuck < 0 {
+		return nil
+	}
+	planned, err := j.engine.Plan(ctx, b.requestFor(j))
+	if err == nil && planned.DeleteFirst {
+		return codedError{codeInUse, fmt.Errorf("it would be deleted, but %s uses it %s", j.neededBy[stuck].label(), cannotMove)}
+	}
+	return err
 }
 
 // leavesReplaced reports whether something is deleted once this job has moved away from it.
