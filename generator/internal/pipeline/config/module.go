@@ -13,39 +13,54 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-// ImportPathOf returns the Go import path of a folder, which need not exist,
-// from the nearest go.mod. It returns "" outside any module.
-func ImportPathOf(folder string) (string, error) {
+// goMod is the go.mod that is nearest to a folder.
+type goMod struct {
+	file string
+	data []byte
+	// below is the way from the module's top to the folder, with slashes.
+	below string
+}
+
+// nearestGoMod returns nil outside any module. The folder need not exist.
+func nearestGoMod(folder string) (*goMod, error) {
 	dir, err := filepath.Abs(folder)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	for below := ""; ; dir, below = filepath.Dir(dir), path.Join(filepath.Base(dir), below) {
 		file := filepath.Join(dir, "go.mod")
 		data, err := os.ReadFile(file)
-		data = bytes.TrimPrefix(data, []byte("\ufeff"))
 		switch {
-		case err == nil && modfile.ModulePath(data) == "":
-			return "", fmt.Errorf("%s has no module line; mend it, or pass --import-path", file)
 		case err == nil:
-			return path.Join(modfile.ModulePath(data), below), nil
+			return &goMod{file, bytes.TrimPrefix(data, []byte("\ufeff")), below}, nil
 		case errors.Is(err, fs.ErrPermission):
-			return "", err
+			return nil, err
 		case filepath.Dir(dir) == dir:
-			return "", nil
+			return nil, nil
 		}
 	}
 }
 
+// ImportPathOf returns the Go import path of a folder, which need not exist,
+// from the nearest go.mod. It returns "" outside any module.
+func ImportPathOf(folder string) (string, error) {
+	mod, err := nearestGoMod(folder)
+	if mod == nil {
+		return "", err
+	}
+	modulePath := modfile.ModulePath(mod.data)
+	if modulePath == "" {
+		return "", fmt.Errorf("%s has no module line; mend it, or pass --import-path", mod.file)
+	}
+	return path.Join(modulePath, mod.below), nil
+}
+
 // HasTool reports whether the go.mod nearest to the working folder lists a package as a tool.
 func HasTool(pkg string) bool {
-	for dir, _ := os.Getwd(); ; dir = filepath.Dir(dir) {
-		if data, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
-			file, err := modfile.Parse("go.mod", data, nil)
-			return err == nil && slices.ContainsFunc(file.Tool, func(tool *modfile.Tool) bool { return tool.Path == pkg })
-		}
-		if filepath.Dir(dir) == dir {
-			return false
-		}
+	mod, _ := nearestGoMod(".") // one that cannot be read lists none
+	if mod == nil {
+		return false
 	}
+	parsed, err := modfile.Parse(mod.file, mod.data, nil)
+	return err == nil && slices.ContainsFunc(parsed.Tool, func(tool *modfile.Tool) bool { return tool.Path == pkg })
 }
