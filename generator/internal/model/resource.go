@@ -6,6 +6,7 @@ import (
 
 	"github.com/facetgen/facet/internal/diag"
 	"github.com/facetgen/facet/internal/source"
+	"github.com/facetgen/facet/internal/tagsall"
 	"github.com/facetgen/facet/runtime/resource"
 )
 
@@ -99,19 +100,14 @@ func (n PulumiNames) LookUpToken() string {
 
 // TagsAll returns the output that Pulumi adds to a resource with a map of tags, or nil. A field of that name wins.
 func (r *Resource) TagsAll() *Field {
-	var all *Field
-	for _, f := range slices.Concat(r.Spec.Fields, r.Outputs.Fields) {
-		if strings.EqualFold(strings.ReplaceAll(f.Pulumi, "_", ""), "tagsAll") {
-			return nil
-		}
-		if f.Pulumi == "tags" && f.Owner == r.Spec && f.Type.Kind == resource.TypeMap {
-			all = &Field{
-				Name: "tagsAll", Pulumi: "tagsAll", Type: f.Type, Owner: r.Outputs, Sensitive: f.Sensitive,
-				Description: Plain("All tags, the provider's default ones included."),
-			}
-		}
+	if !tagsall.InPulumi(r.Descriptor) {
+		return nil
 	}
-	return all
+	tags := r.Spec.Fields[slices.IndexFunc(r.Spec.Fields, func(f *Field) bool { return f.Pulumi == "tags" })]
+	return &Field{
+		Name: "tagsAll", Pulumi: "tagsAll", Type: tags.Type, Owner: r.Outputs, Sensitive: tags.Sensitive,
+		Description: Plain("All tags, the provider's default ones included."),
+	}
 }
 
 // Note is a remark that the docs set apart.

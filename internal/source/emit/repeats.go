@@ -85,13 +85,11 @@ func (r *Repeats) encode(entries []entry) []string {
 	}
 	texts := make([]string, len(entries))
 	var fresh []entry
-	learned := map[uint64]string{}
+	isFresh := map[uint64]bool{}
 	r.mu.Lock()
 	for i, e := range entries {
-		if texts[i] = r.texts[e.sum]; texts[i] == "" {
-			if _, listed := learned[e.sum]; !listed {
-				fresh, learned[e.sum] = append(fresh, e), ""
-			}
+		if texts[i] = r.texts[e.sum]; texts[i] == "" && !isFresh[e.sum] {
+			fresh, isFresh[e.sum] = append(fresh, e), true
 		}
 	}
 	r.mu.Unlock()
