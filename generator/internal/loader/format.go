@@ -31,7 +31,30 @@ func compileFormat(definition string) (*jsonschema.Schema, error) {
 		data, err := schema.Files.ReadFile(path.Base(address))
 		return io.NopCloser(bytes.NewReader(data)), err
 	}
-	return compiler.Compile("facet:///facet.schema.json#/$defs/" + definition)
+	compiled, err := compiler.Compile("facet:///facet.schema.json#/$defs/" + definition)
+	if err != nil {
+		return nil, err
+	}
+	return withoutReferences(compiled, map[*jsonschema.Schema]bool{}), nil
+}
+
+// withoutReferences puts its target in the place of each $ref, which in draft 7 has no siblings.
+// The validator would copy all of an object's keys to follow one.
+func withoutReferences(s *jsonschema.Schema, done map[*jsonschema.Schema]bool) *jsonschema.Schema {
+	if s.Ref != nil {
+		return withoutReferences(s.Ref, done)
+	}
+	if done[s] {
+		return s
+	}
+	done[s] = true
+	for name, property := range s.Properties {
+		s.Properties[name] = withoutReferences(property, done)
+	}
+	if others, ok := s.AdditionalProperties.(*jsonschema.Schema); ok {
+		s.AdditionalProperties = withoutReferences(others, done)
+	}
+	return s
 }
 
 // checkFormat holds a file against the format's JSON Schema. It reports whether

@@ -34,7 +34,7 @@ var (
 
 // YAML returns the same as [Node.YAML] for a [Block] that is not empty.
 func (r *Repeats) YAML(n *Node, header string) []byte {
-	entries := appendEntries(nil, n, 0, false)
+	entries := appendEntries(make([]entry, 0, n.countKeys()), n, 0, false)
 	texts := r.encode(entries)
 	size := len(header)
 	for i, text := range texts {
@@ -72,6 +72,14 @@ func appendEntries(entries []entry, n *Node, indent int, isItem bool) []entry {
 		}
 	}
 	return entries
+}
+
+func (n *Node) countKeys() int {
+	count := len(n.Keys)
+	for _, value := range n.Values {
+		count += value.countKeys()
+	}
+	return count
 }
 
 func (n *Node) isBlock() bool { return n.kind == mapKind && n.spread && len(n.Keys) > 0 }

@@ -81,6 +81,9 @@ func paragraphs(text model.Text, field func([]*model.Field) Run) []Text {
 
 // unwrap makes one space of each run of white space.
 func unwrap(text string) string {
+	if !strings.Contains(text, "  ") && !strings.ContainsFunc(text, func(c rune) bool { return c != ' ' && unicode.IsSpace(c) }) {
+		return text
+	}
 	line := names.OneLine("x" + text + "x") // which keeps a space at either end
 	return line[1 : len(line)-1]
 }

@@ -181,7 +181,10 @@ func (n *node) celName() (string, bool) {
 	if slices.Contains(celKeywords, n.name) {
 		return "__" + n.name + "__", n.isTyped()
 	}
-	return celEscapes.Replace(n.name), n.isTyped() && celNameable.MatchString(n.name)
+	if n.inCEL == "" && celNameable.MatchString(n.name) {
+		n.inCEL = celEscapes.Replace(n.name)
+	}
+	return n.inCEL, n.isTyped() && n.inCEL != ""
 }
 
 func (n *node) isTyped() bool {

@@ -1,6 +1,7 @@
 package kubeform
 
 import (
+	"math"
 	"strings"
 
 	"github.com/facetgen/facet/generator/internal/model"
@@ -16,6 +17,7 @@ const (
 	maxCRDBytes = 1_000_000
 	// maxApplyBytes is the limit on annotations, less room for those that tools add.
 	maxApplyBytes = 262_144 - 2_048
+	anySize       = math.MaxInt
 )
 
 // crd is one attempt to fit a resource into a CustomResourceDefinition.
@@ -45,13 +47,13 @@ func expand(r *model.Resource, maxDepth int, opaque bool) *crd {
 // renderCRD gives up detail step by step, until the CRD can be stored.
 func renderCRD(r *model.Resource, repeats *emit.Repeats) ([]byte, diag.List) {
 	c := expand(r, anyDepth, false)
-	w := write(c.document(), repeats)
-	if c.terse = w == nil || w.jsonBytes > maxApplyBytes; c.terse {
-		w = write(c.document(), repeats)
+	w := write(c.document(), maxApplyBytes, repeats)
+	if c.terse = w == nil; c.terse {
+		w = write(c.document(), anySize, repeats)
 	}
 	if w == nil {
 		c = expand(r, anyDepth, true)
-		if w = write(c.document(), repeats); w != nil {
+		if w = write(c.document(), anySize, repeats); w != nil {
 			c.diagnostics.Warnf(r.Pos, "crd-trimmed", "to stay under 1 MB, the CRD of %s does not describe status.output", r.Kube.Kind)
 		}
 	}
@@ -75,7 +77,7 @@ func cutDepth(r *model.Resource, repeats *emit.Repeats) (*crd, *document) {
 	best, written := &crd{}, (*document)(nil)
 	for depth := 0; ; depth++ {
 		c := expand(r, depth, true)
-		w := write(c.document(), repeats)
+		w := write(c.document(), anySize, repeats)
 		if w == nil {
 			return best, written
 		}
@@ -84,12 +86,16 @@ func cutDepth(r *model.Resource, repeats *emit.Repeats) (*crd, *document) {
 }
 
 // write returns nil when the CRD is too large.
-func write(whole *emit.Node, repeats *emit.Repeats) *document {
+func write(whole *emit.Node, maxJSONBytes int, repeats *emit.Repeats) *document {
 	if whole == nil {
 		return nil
 	}
+	jsonBytes := whole.JSONSize()
+	if jsonBytes > maxJSONBytes {
+		return nil
+	}
 	if text := repeats.YAML(whole, yamlHeader); len(text) < maxCRDBytes {
-		return &document{text, whole.JSONSize()}
+		return &document{text, jsonBytes}
 	}
 	return nil
 }

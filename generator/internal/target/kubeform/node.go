@@ -13,6 +13,7 @@ import (
 // node is one schema of a CRD. A CRD has no references, so types are expanded.
 type node struct {
 	name        string // of a property
+	inCEL       string // the name, escaped on first use
 	description string
 	kind        resource.TypeKind
 	required    bool
