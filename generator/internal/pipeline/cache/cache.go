@@ -12,6 +12,7 @@ import (
 	"encoding/gob"
 	"encoding/hex"
 	"errors"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -163,10 +164,30 @@ func (s *Store) Load(inputs Digest) *Index {
 		return NewIndex(inputs)
 	}
 	index := NewIndex(inputs)
-	if gob.NewDecoder(bytes.NewReader(data[len(inputs):end])).Decode(index) != nil {
+	if index.decode(bytes.NewReader(data[len(inputs):end])) != nil {
 		return NewIndex(inputs)
 	}
 	return index
+}
+
+// encode writes each resource as a message of its own, since gob copies a message again and again as it grows.
+func (i *Index) encode(to io.Writer) error {
+	encoder, head := gob.NewEncoder(to), *i
+	head.Resources = nil
+	err := encoder.Encode(head)
+	for digest, resource := range i.Resources {
+		err = errors.Join(err, encoder.Encode(map[Digest]*Resource{digest: resource}))
+	}
+	return err
+}
+
+func (i *Index) decode(from *bytes.Reader) error {
+	decoder := gob.NewDecoder(from)
+	err := decoder.Decode(i)
+	for err == nil && from.Len() > 0 {
+		err = decoder.Decode(&i.Resources)
+	}
+	return err
 }
 
 // Save replaces the index, and removes the parts that it does not name.
@@ -176,7 +197,7 @@ func (s *Store) Save(index *Index) {
 	}
 	var data bytes.Buffer
 	data.Write(index.Inputs[:])
-	if gob.NewEncoder(&data).Encode(index) != nil {
+	if index.encode(&data) != nil {
 		return
 	}
 	// A torn write fails this checksum, so the file needs no lock.
