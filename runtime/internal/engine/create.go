@@ -67,7 +67,21 @@ func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
 // mustLookFirst reports whether sending the creation might make a second resource.
 func (s *stepper) mustLookFirst(isFirst bool) bool { return !isFirst && !s.replaysTokens() }
 
+// untilDistinct returns how long a successor that takes its predecessor's id must wait. Only the time of creation
+// tells the two apart, and many clouds give it in whole seconds. The predecessor is older than the operation, so
+// this holds however far the cloud's clock is from ours.
+func (s *stepper) untilDistinct() time.Duration {
+	old := s.work.Replaced
+	if old.Created.IsZero() || !s.mustDeleteFirst(s.newSpec(), old.ID) {
+		return 0
+	}
+	return s.work.Started.Add(time.Second).Sub(s.now)
+}
+
 func (s *stepper) create(ctx context.Context) error {
+	if left := s.untilDistinct(); left > 0 {
+		return s.pause(lifecycle.PhaseCreating, left, "creating")
+	}
 	_, isFirst := unsent.LoadAndDelete(s.attemptKey())
 	if s.mustLookFirst(isFirst) {
 		s.state.Phase = lifecycle.PhasePlanning

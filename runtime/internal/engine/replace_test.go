@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -169,4 +170,32 @@ func TestRunsThatOverlapLeaveOneResource(t *testing.T) {
 			})
 		}
 	}
+}
+
+// swift deletes at once and, like EC2, gives times of creation in whole seconds.
+type swift struct{ *cloud }
+
+func (c swift) Read(ctx context.Context, id string) (*lifecycle.Live, error) {
+	live, err := c.cloud.Read(ctx, id)
+	if err == nil {
+		live.Created, live.Raw = live.Created.Truncate(time.Second), true
+	}
+	return live, err
+}
+
+func (c swift) Delete(ctx context.Context, req lifecycle.DeleteRequest) (lifecycle.Result, error) {
+	result, err := c.cloud.Delete(ctx, req)
+	c.latest(req.Live.ID).live.Status = lifecycle.Deleted
+	return result, err
+}
+
+func TestAResourceCanBeReplacedInTheSecondThatItWasCreated(t *testing.T) {
+	c := newCloud(true)
+	k := &keeper{cloud: c, driver: swift{c}}
+	for _, zone := range []string{"a", "b", "c"} {
+		req := apply(`{"name":"w","zone":"` + zone + `"}`)
+		req.Poll = 10 * time.Millisecond
+		k.must(t, req)
+	}
+	c.expectWrites(t, "create w", "delete w", "create w", "delete w", "create w")
 }
